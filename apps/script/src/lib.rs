@@ -1,0 +1,1 @@
+//! Transom's debugger verbs and .ui scripts, over any client.

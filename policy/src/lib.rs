@@ -1,0 +1,1 @@
+//! Policies for Transom: fixed grants, JWT, consent and the activity log.

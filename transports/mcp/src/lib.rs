@@ -1,0 +1,1 @@
+//! Transom's methods as MCP tools.

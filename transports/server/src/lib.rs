@@ -1,0 +1,1 @@
+//! Starts the chosen Transom transports for any surface.
