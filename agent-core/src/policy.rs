@@ -78,11 +78,10 @@ pub trait Policy: Send + Sync + 'static {
         ))
     }
 
-    /// A signal that earlier decisions may no longer hold, so that requests under way are decided
-    /// again.
-    fn changes(&self) -> Option<watch::Receiver<()>> {
-        None
-    }
+    /// Called once, before any request. A policy keeps a clone of `changes`, and calls
+    /// `send_replace` on it when earlier decisions may no longer hold, so that requests under way
+    /// are decided again. One that wraps others hands it on to each.
+    fn announce_changes(&self, _changes: &watch::Sender<()>) {}
 
     /// Told what came of each request.
     fn record(&self, _request: &Request, _deed: Deed) {}
