@@ -58,6 +58,27 @@ impl Rect {
         Self::new(self.min.x - margin, self.min.y - margin, width, height)
     }
 
+    /// The smallest rectangle around both. One without area adds nothing.
+    pub fn union(self, other: Self) -> Self {
+        match (self.has_area(), other.has_area()) {
+            (true, true) => Self {
+                min: Point { x: self.min.x.min(other.min.x), y: self.min.y.min(other.min.y) },
+                max: Point { x: self.max.x.max(other.max.x), y: self.max.y.max(other.max.y) },
+            },
+            (true, false) => self,
+            (false, _) => other,
+        }
+    }
+
+    /// The part of it that is inside `bounds`.
+    pub fn within(self, bounds: Self) -> Self {
+        let part = Self {
+            min: Point { x: self.min.x.max(bounds.min.x), y: self.min.y.max(bounds.min.y) },
+            max: Point { x: self.max.x.min(bounds.max.x), y: self.max.y.min(bounds.max.y) },
+        };
+        if part.has_area() { part } else { Self::default() }
+    }
+
     /// The point at these fractions of the width and height.
     pub fn at(self, across: f32, down: f32) -> Point {
         Point { x: self.min.x + across * self.width(), y: self.min.y + down * self.height() }

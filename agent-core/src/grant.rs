@@ -63,7 +63,6 @@ impl Capability {
 /// # Ok::<(), transom_core::UnknownCapability>(())
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[must_use]
 pub struct Grant(u8);
 
 impl Grant {
@@ -118,11 +117,13 @@ impl Grant {
     }
 
     /// This grant and one more capability.
+    #[must_use]
     pub const fn with(self, capability: Capability) -> Self {
         self.union(Self::of(capability))
     }
 
     /// What either grant holds.
+    #[must_use]
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -144,7 +145,7 @@ impl Grant {
 
     /// Refuses unless this grant holds all of `needed`. `doing` completes "… needs".
     pub fn require(self, needed: Self, doing: impl fmt::Display) -> Result<(), Error> {
-        let missing = Self(needed.0 & !self.0);
+        let missing = needed - self;
         if missing == Self::NOTHING {
             Ok(())
         } else if Self::PROTECTED_OPERATOR.covers(missing) {
@@ -168,6 +169,14 @@ impl ops::BitAnd for Grant {
 
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
+    }
+}
+
+impl ops::Sub for Grant {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
     }
 }
 

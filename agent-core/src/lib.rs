@@ -1,34 +1,68 @@
 //! The part of Transom that decides what an agent may see and do.
+//!
+//! A [`Backend`] publishes an app's [`Tree`] to a [`Surface`]. A request gets an [`Access`], which
+//! asks the app's [`Policy`] for a [`Grant`] at each use. From there on:
+//!
+//! - every read works on a [`View`], in which there is nothing that the grant may not read;
+//! - every effect consumes a [`Permit`], which is made against the live tree at delivery.
+//!
+//! There are no sockets, toolkit or runtime here. The core is told the time by a [`Clock`], and
+//! its futures run under any executor.
 
-#![allow(dead_code, reason = "the surface comes next")]
-
+mod access;
+mod act;
+mod backend;
+mod catalog;
 mod clock;
+mod desk;
 mod error;
 mod geometry;
 mod grant;
 mod keys;
+mod ledger;
 mod marks;
+mod patience;
 mod peer;
+mod permit;
+mod picture;
 mod policy;
 mod quoted;
+mod read;
 mod refs;
+mod relay;
 mod role;
+mod sight;
+mod stage;
+mod surface;
 mod target;
 mod tree;
 mod versions;
 mod view;
 
+pub use access::Access;
+pub use act::{Act, MAX_TEXT_BYTES, Setting};
+pub use backend::{Backend, Feed, Receipt, Report, Waiting};
+pub use catalog::{Catalog, CommandRule};
 pub use clock::{BoxFuture, Clock};
+pub use desk::{Desk, Order, Task};
 pub use error::{CommandError, Error, Outcome};
 pub use geometry::{Point, Rect};
 pub use grant::{Capability, Grant, UnknownCapability};
 pub use keys::{Chord, Key, Keys, MAX_CHORDS, Modifiers};
 pub use marks::{Exposure, Marks, Tier};
+pub use patience::REPLY_TIMEOUT;
 pub use peer::{Caller, Channel, Peer, Process};
+pub use permit::{Button, Click, Effect, Permit, TimeChange};
+pub use picture::{PAINT_MARGIN, Patch, Picture, Pixel};
 pub use policy::{Admission, Deed, Policy, Request};
 pub use quoted::{Quoted, is_invisible_control};
+pub use read::{
+    Condition, Description, Detail, Hit, MAX_WAIT, Moment, Property, Reading, Screenshot,
+    ScreenshotQuery, Search, Snapshot, SnapshotQuery, Value, Waited,
+};
 pub use refs::Ref;
 pub use role::Role;
+pub use surface::{Surface, Terms};
 pub use target::Target;
 pub use tree::{Handle, Layer, NodeSpec, Toggles, Traits, Tree, TreeBuilder, Window};
 pub use versions::Version;

@@ -2,12 +2,14 @@
 //! can read it: reads go through a [`View`](crate::View).
 
 mod builder;
+mod layers;
 
-use std::{fmt, ops::Range};
+use std::{fmt, ops::Range, sync::LazyLock};
 
 pub use builder::{NodeSpec, TreeBuilder};
+pub(crate) use layers::Region;
 
-use crate::{Marks, Point, Rect, Role, Tier};
+use crate::{Marks, Rect, Role, Tier};
 
 /// A backend's name for a node: stable while the node lives, and unique across windows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -47,13 +49,19 @@ pub struct Layer {
     pub rect: Rect,
     /// Where it paints, shadow aside.
     pub painted: Rect,
+    /// Where nothing shows through it. Only the trees of captured frames need this.
+    pub opaque: Rect,
     /// While it is open, nothing below it takes input.
     pub modal: bool,
+    /// It is a menu or a list that a click elsewhere closes.
+    pub popup: bool,
 }
 
 /// The facts about a window that belong to no one node.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Window {
+    /// The backend's name for it.
+    pub handle: Handle,
     /// The whole of its content area.
     pub rect: Rect,
     /// Its layers, from the bottom.
@@ -77,7 +85,8 @@ pub struct Tree {
     nodes: Vec<Node>,
     /// All the nodes' text, in one allocation.
     text: String,
-    pub(crate) window: Window,
+    /// The main one first.
+    windows: Vec<Window>,
     pub(crate) focus: Option<usize>,
     /// Only marked elements are exposed.
     pub(crate) marked_only: bool,
@@ -114,6 +123,9 @@ pub(crate) struct Node {
     pub(crate) toggles: Toggles,
     pub(crate) traits: Traits,
     pub(crate) rect: Rect,
+    /// The rect of the scope that its own marks come from, or else `rect`.
+    pub(crate) scope: Rect,
+    pub(crate) window: usize,
     pub(crate) layer: usize,
     /// Inherited marks included.
     pub(crate) marks: Marks,
@@ -127,9 +139,12 @@ pub(crate) struct Node {
     pub(crate) exposed: bool,
     /// Its author gave it an id, a name or a row key.
     pub(crate) marked: bool,
+    /// It is a keyed row or inside one, so its handle does not follow its position.
+    pub(crate) keyed: bool,
 }
 
-static NO_NODE: std::sync::LazyLock<Node> = std::sync::LazyLock::new(Node::default);
+static NO_NODE: LazyLock<Node> = LazyLock::new(Node::default);
+static NO_WINDOW: LazyLock<Window> = LazyLock::new(Window::default);
 
 impl Tree {
     pub(crate) fn nodes(&self) -> &[Node] {
@@ -149,20 +164,21 @@ impl Tree {
         self.nodes.iter().position(|node| node.identity == identity)
     }
 
-    /// The topmost modal layer.
-    pub(crate) fn modal_layer(&self) -> Option<usize> {
-        self.window.layers.iter().rposition(|layer| layer.modal)
+    pub(crate) fn window(&self, index: usize) -> &Window {
+        self.windows.get(index).unwrap_or_else(|| &NO_WINDOW)
     }
 
-    /// The layer that takes the pointer at `point`.
-    pub(crate) fn layer_at(&self, point: Point) -> usize {
-        let takes_it = |layer: &Layer| layer.modal || layer.rect.contains(point);
-        self.window.layers.iter().rposition(takes_it).unwrap_or(0)
+    /// The window of the node at `index`.
+    pub(crate) fn window_of(&self, index: usize) -> &Window {
+        self.window(self.node(index).window)
     }
 
-    /// The outermost node of a layer.
-    pub(crate) fn layer_root(&self, layer: usize) -> Option<usize> {
-        self.nodes.iter().position(|node| node.layer == layer)
+    pub(crate) fn window_index(&self, handle: Handle) -> Option<usize> {
+        self.windows.iter().position(|window| window.handle == handle)
+    }
+
+    pub(crate) fn is_at_rest(&self) -> bool {
+        self.windows.iter().all(|window| window.at_rest)
     }
 }
 

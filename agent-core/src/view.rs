@@ -6,7 +6,7 @@ mod search;
 use std::{fmt, ops::Range};
 
 use crate::{
-    Grant, Quoted, Rect, Role, Tier, Toggles,
+    Grant, Handle, Quoted, Rect, Role, Tier, Toggles, Traits,
     tree::{Identity, Node, Tree},
 };
 
@@ -65,11 +65,17 @@ impl<'t> View<'t> {
         self.element(self.tree.find(identity)?)
     }
 
-    /// The node at `index` or, if it is not in the view, its nearest ancestor that is.
-    pub(crate) fn nearest(self, index: usize) -> Option<Element<'t>> {
-        std::iter::successors(Some(index), |&index| self.tree.node(index).parent)
+    /// The outermost withheld element around `element`, or else itself.
+    pub(crate) fn outermost_withheld(self, element: Element<'t>) -> Element<'t> {
+        std::iter::successors(Some(element.index), |&index| self.tree.node(index).parent)
             .filter_map(|index| self.element(index))
-            .find(|element| !element.is_structural())
+            .take_while(|outer| outer.withheld().is_some())
+            .last()
+            .unwrap_or(element)
+    }
+
+    pub(crate) fn node_count(self) -> usize {
+        self.tree.nodes().len()
     }
 
     fn within(self, range: Range<usize>) -> impl DoubleEndedIterator<Item = Element<'t>> {
@@ -154,6 +160,12 @@ impl<'t> Element<'t> {
         !self.node.traits.disabled || self.withheld().is_some()
     }
 
+    /// Whether it is a control that shows a value but that no agent can change.
+    pub fn is_read_only(self) -> bool {
+        let by_app = self.node.traits.read_only && self.withheld().is_none();
+        self.is_interactive() && (by_app || self.node.marks.observe_only)
+    }
+
     /// Whether it has the keyboard.
     pub fn is_focused(self) -> bool {
         self.view.tree.focus == Some(self.index)
@@ -181,6 +193,30 @@ impl<'t> Element<'t> {
         (self.index..self.node.end).contains(&other.index)
     }
 
+    /// The nearest element around it that is not structural.
+    pub fn parent(self) -> Option<Self> {
+        std::iter::successors(self.node.parent, |&index| self.view.tree.node(index).parent)
+            .filter_map(|index| self.view.element(index))
+            .find(|outer| !outer.is_structural())
+    }
+
+    /// The words of the nearest label before it, which often say which row it is in.
+    pub(crate) fn label_before(self) -> Option<&'t str> {
+        let mut before = self.view.within(0..self.index).rev();
+        before.find(|element| element.role() == Role::Label)?.name()
+    }
+
+    /// Whether it is a control that could be taken for another if rows move.
+    pub(crate) fn goes_by_position(self) -> bool {
+        self.is_interactive() && !self.node.keyed
+    }
+
+    /// Whether characters are text to it: it is a field, or a widget of the app's own making.
+    pub(crate) fn takes_typing(self) -> bool {
+        let is_custom = self.role() == Role::Generic && self.node.traits.focusable;
+        self.role().is_text_field() || self.role() == Role::SpinButton || is_custom
+    }
+
     /// Whether the grant may learn its text version: it is a field that it may read or write.
     pub(crate) fn is_versioned(self) -> bool {
         let writes = self.view.grant.covers(Grant::to_act(self.node.marks.tier));
@@ -189,7 +225,7 @@ impl<'t> Element<'t> {
 
     /// The selected part of its text, if it has the keyboard.
     pub(crate) fn selected_text(self) -> Option<String> {
-        let selection = &self.view.tree.window.selection;
+        let selection = &self.view.tree.window_of(self.index).selection;
         let text = self.value().shown().filter(|_| self.is_focused())?;
         Some(text.chars().skip(selection.start).take(selection.len()).collect())
     }
@@ -200,6 +236,19 @@ impl<'t> Element<'t> {
 
     pub(crate) fn index(self) -> usize {
         self.index
+    }
+
+    pub(crate) fn window(self) -> usize {
+        self.node.window
+    }
+
+    pub(crate) fn handle(self) -> Handle {
+        self.node.handle
+    }
+
+    /// For a caller that has been found to have the right to act on it.
+    pub(crate) fn traits(self) -> Traits {
+        self.node.traits
     }
 
     pub(crate) fn identity(self) -> Identity {

@@ -140,6 +140,8 @@ impl TreeBuilder {
             toggles: spec.toggles,
             traits: spec.traits,
             rect: spec.rect,
+            scope: own_scope,
+            window: 0,
             layer: spec.layer,
             marks,
             protected_scope,
@@ -147,6 +149,7 @@ impl TreeBuilder {
             listed_from,
             exposed: !marks.excluded && (here.inside_mark || !self.tree.marked_only),
             marked,
+            keyed: here.row.is_some(),
         };
         self.tree.nodes.push(node);
         self.open.push(here);
@@ -169,7 +172,7 @@ impl TreeBuilder {
         let focus = window
             .focus
             .and_then(|focus| self.tree.nodes.iter().position(|node| node.handle == focus));
-        Tree { window, focus, ..self.tree }
+        Tree { windows: vec![window], focus, ..self.tree }
     }
 
     /// An id outlives a change of layout, which a handle may not. Of several nodes with one id,

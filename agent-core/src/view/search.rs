@@ -33,18 +33,17 @@ impl<'t> View<'t> {
             }
         }
 
-        let modal = self.tree.modal_layer().unwrap_or(0);
         let rank = |each: &Element<'_>| {
-            (each.node.layer < modal, !each.is_visible(), !each.is_interactive())
+            (self.tree.is_behind_modal(each.index), !each.is_visible(), !each.is_interactive())
         };
         let top = best.iter().map(rank).min();
         best.retain(|element| Some(rank(element)) == top);
         best
     }
 
-    /// The innermost element at `point`, in the layer that takes the pointer there.
+    /// The innermost element at `point` of the main window, in the layer that takes the pointer there.
     pub fn find_point(self, point: Point) -> Option<Element<'t>> {
-        let layer = self.tree.layer_at(point);
+        let layer = self.tree.layer_at(0, point);
         let mut there = self.elements().filter(|element| {
             element.node.layer == layer
                 && element.rect().contains(point)

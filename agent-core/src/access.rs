@@ -1,0 +1,214 @@
+//! The surface, narrowed to one caller. Every read and every act starts here.
+
+use std::{
+    future::pending,
+    sync::{
+        Arc, OnceLock, Weak,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+use crate::{
+    Admission, Caller, Clock, Deed, Error, Grant, Request, Surface, Tree,
+    relay::{self, Resume},
+    sight::Sight,
+};
+
+/// What one caller can do with a [`Surface`]. It holds no grant, but finds the current one at each
+/// use, so it cannot outlive a revocation.
+#[derive(Clone, Debug)]
+pub struct Access {
+    pub(crate) surface: Surface,
+    pub(crate) relay: Option<Weak<dyn Resume>>,
+    call: Arc<Call>,
+}
+
+#[derive(Debug)]
+struct Call {
+    authority: Authority,
+    caller: Caller,
+    admitted: AtomicBool,
+    /// What it turned out to be about, for the record.
+    subject: OnceLock<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Authority {
+    Policy(Request),
+    Session { grant: Grant, number: u64 },
+}
+
+impl Access {
+    pub(crate) fn new(surface: Surface, authority: Authority) -> Self {
+        let caller = match &authority {
+            Authority::Policy(request) => request.peer.caller(),
+            Authority::Session { number, .. } => Caller::Session(*number),
+        };
+        let call =
+            Call { authority, caller, admitted: AtomicBool::default(), subject: OnceLock::new() };
+        Self { surface, relay: None, call: Arc::new(call) }
+    }
+
+    /// The same caller, calling another method: a step of a batch is a request of its own.
+    #[must_use]
+    pub fn for_method(&self, method: &str) -> Self {
+        let mut authority = self.call.authority.clone();
+        if let Authority::Policy(request) = &mut authority {
+            method.clone_into(&mut request.method);
+        }
+        Self { relay: self.relay.clone(), ..Self::new(self.surface.clone(), authority) }
+    }
+
+    /// The caller's grant, now. It is never empty.
+    pub fn grant(&self) -> Result<Grant, Error> {
+        Ok(self.admission()?.grant)
+    }
+
+    /// Refuses a caller that has no grant and could not be given one. It raises no prompt.
+    pub fn greet(&self) -> Result<(), Error> {
+        match &self.call.authority {
+            Authority::Policy(request) => {
+                let greets = self.surface.ask_policy(|policy| policy.greets(request));
+                (greets == Some(true)).then_some(()).ok_or(Error::Unauthorized)
+            }
+            Authority::Session { .. } => self.grant().map(drop),
+        }
+    }
+
+    /// Gets the caller `wanted` on top of what it has, if the user agrees within `patience`.
+    pub async fn ask_for(&self, wanted: Grant, patience: Duration) -> Result<Grant, Error> {
+        let doing = "this request";
+        let mut changes = self.surface.0.policy_changes.subscribe();
+        let ask = || {
+            let grant = self.grant()?;
+            match &self.call.authority {
+                _ if grant.covers(wanted) => Ok(grant),
+                Authority::Policy(request) if self.surface.0.ceiling.covers(wanted) => {
+                    let asked = self.surface.ask_policy(|policy| policy.ask_for(request, wanted));
+                    asked.unwrap_or(Err(Error::Unauthorized))?;
+                    let grant = self.grant()?;
+                    grant.require(wanted, doing).map(|()| grant)
+                }
+                _ => Err(Error::Forbidden { doing: doing.to_owned(), missing: wanted - grant }),
+            }
+        };
+        let answer = async {
+            loop {
+                match ask() {
+                    Err(Error::ConsentPending) if changes.changed().await.is_ok() => {}
+                    answer => return answer,
+                }
+            }
+        };
+        self.clock().within(patience, answer).await.unwrap_or(Err(Error::ConsentPending))
+    }
+
+    /// Tells the policy what came of this request. `refusal` is the kind of its error.
+    pub fn record(&self, read_only: bool, refusal: Option<&str>) {
+        if let Authority::Policy(request) = &self.call.authority {
+            let deed = Deed {
+                method: request.method.clone(),
+                subject: self.call.subject.get().cloned(),
+                read_only,
+                refusal: refusal.map(str::to_owned),
+            };
+            self.surface.ask_policy(|policy| policy.record(request, deed));
+        }
+    }
+
+    /// What the policy has recorded of this caller, oldest first.
+    pub fn history(&self) -> Vec<Deed> {
+        match &self.call.authority {
+            Authority::Policy(request) => {
+                self.surface.ask_policy(|policy| policy.history(request)).unwrap_or_default()
+            }
+            Authority::Session { .. } => Vec::new(),
+        }
+    }
+
+    /// Runs several acts so that they can share a frame. `steps` must use the access that it is
+    /// given, and must not block: the UI thread runs it between one act and the next.
+    pub async fn in_one_frame<T, F>(&self, steps: impl FnOnce(Self) -> F) -> T
+    where
+        T: Send + 'static,
+        F: Future<Output = T> + Send + 'static,
+    {
+        if self.relay.is_some() {
+            return steps(self.clone()).await;
+        }
+        relay::run(|relay| steps(Self { relay: Some(relay), ..self.clone() })).await
+    }
+
+    /// The time that the surface goes by.
+    pub fn clock(&self) -> &dyn Clock {
+        &**self.surface.clock()
+    }
+
+    /// Notes what the request is about, unless that is known already.
+    pub(crate) fn is_about(&self, subject: &str) {
+        self.call.subject.get_or_init(|| subject.to_owned());
+    }
+
+    /// Runs `read` on `tree` as the caller may see it now.
+    pub(crate) fn look<T>(
+        &self,
+        tree: &Tree,
+        read: impl FnOnce(&mut Sight<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (grant, shared) = (self.grant()?, &self.surface.0);
+        let mut ledger = shared.ledger.lock();
+        let call = &self.call;
+        read(&mut Sight::new(
+            tree,
+            grant,
+            &shared.catalog,
+            &mut ledger,
+            &call.caller,
+            &call.subject,
+        ))
+    }
+
+    /// Completes with the refusal, once the caller has no grant any more. Before that it calls
+    /// `on_change` whenever the grant may have changed.
+    pub(crate) async fn until_refused(&self, mut on_change: impl FnMut()) -> Error {
+        let mut changes = self.surface.0.policy_changes.subscribe();
+        loop {
+            let expires_in = match self.admission() {
+                Ok(admission) => admission.expires_in,
+                Err(refusal) => return refusal,
+            };
+            let expiry = async {
+                match expires_in {
+                    // A policy that rounds down must not make this spin.
+                    Some(left) => self.clock().sleep(left.max(Duration::from_millis(20))).await,
+                    None => pending().await,
+                }
+            };
+            tokio::select! {
+                _ = changes.changed() => {}
+                () = expiry => {}
+            }
+            on_change();
+        }
+    }
+
+    fn admission(&self) -> Result<Admission, Error> {
+        let decided = match &self.call.authority {
+            Authority::Policy(request) => self.surface.decide(request),
+            Authority::Session { grant, .. } => Ok((*grant).into()),
+        };
+        let admitted = &self.call.admitted;
+        match decided.map(|all| Admission { grant: all.grant & self.surface.0.ceiling, ..all }) {
+            Ok(admission) if admission.grant != Grant::NOTHING => {
+                admitted.store(true, Ordering::Relaxed);
+                Ok(admission)
+            }
+            Ok(_) | Err(Error::Unauthorized) if admitted.load(Ordering::Relaxed) => {
+                Err(Error::Revoked)
+            }
+            Ok(_) => Err(Error::Unauthorized),
+            Err(refusal) => Err(refusal),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Chords: where each one goes, and which ones an agent may press.
+
+use super::{Plan, Turn, text};
+use crate::{
+    Capability, Chord, Effect, Element, Error, Grant, Key, Modifiers, Order, Task, Tier,
+    sight::{Sight, Use},
+};
+
+/// What a chord means to a text field.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Editing {
+    Type(char),
+    Copy,
+    Cut,
+    Paste,
+    /// It changes the text.
+    Change,
+    /// It moves the caret or the selection.
+    Move,
+}
+
+impl Turn {
+    pub(super) async fn press(&self, mut chords: &[Chord]) -> Result<(), Error> {
+        while let Some((&chord, rest)) = chords.split_first() {
+            if let Some((id, length)) = self.look(|sight| shortcut(sight, chords)).await? {
+                let order = Order { task: Task::Command(id), params: "{}".to_owned() };
+                self.run_orders(vec![Ok(order)], false).await?.pop().transpose()?;
+                chords = chords.get(length..).unwrap_or_default();
+            } else {
+                self.perform(move |sight| plan(sight, chord)).await?;
+                chords = rest;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Sight<'a> {
+    /// The index of the node that the caller's keys go to: what it last focused, or else what has
+    /// the keyboard, unless the person is typing there.
+    pub(crate) fn keyboard(&self) -> Option<usize> {
+        let own = self.memory.focus.and_then(|identity| self.tree.find(identity));
+        let shared = self.tree.focus.filter(|&at| !self.tree.window_of(at).person_is_typing);
+        own.into_iter().chain(shared).find(|&index| !self.tree.is_behind_modal(index))
+    }
+
+    /// The element that the caller's keys go to. One that it may not know of gets none of them.
+    pub(crate) fn recipient(&self) -> Result<Option<Element<'a>>, Error> {
+        let Some(index) = self.keyboard() else {
+            return Ok(None);
+        };
+        let node = self.tree.node(index);
+        if node.exposed && self.view.element(index).is_none() {
+            let needs = Grant::to_act(node.marks.tier) | Grant::to_read(node.listed_from);
+            self.grant.require(needs, "using what has the keyboard")?;
+        }
+        Ok(self.view.element(index))
+    }
+}
+
+/// The command that `chords` start with the shortcut of, and that shortcut's length.
+fn shortcut(sight: &Sight<'_>, chords: &[Chord]) -> Result<Option<(String, usize)>, Error> {
+    let Some((rule, length)) = sight.catalog.shortcut(chords) else {
+        return Ok(None);
+    };
+    // As for the person, a letter is a shortcut only outside text, and a modal keeps its keys.
+    let is_letter =
+        matches!(chords.first().and_then(|&first| editing(first)), Some(Editing::Type(_)));
+    let recipient = sight.keyboard().and_then(|index| sight.view.element(index));
+    if is_letter && recipient.is_some_and(Element::takes_typing) {
+        return Ok(None);
+    }
+    if sight.tree.modal_layer(0).is_some() {
+        sight.grant.require(rule.needs, format_args!("running {}", rule.id))?;
+        let cause =
+            format!("the shortcut of {} does nothing while a dialog is open; close it", rule.id);
+        return Err(Error::not_actionable(cause));
+    }
+    Ok(Some((rule.id.clone(), length)))
+}
+
+fn plan(sight: &mut Sight<'_>, chord: Chord) -> Result<Plan, Error> {
+    sight.grant.require(Grant::to_act(Tier::Open), "pressing keys")?;
+    let holder = sight.keyboard().map(|index| sight.tree.node(index));
+    let window = holder.map_or(0, |node| node.window);
+    sight.may_use_modal(window, Use::Act)?;
+
+    // Tab only leaves a widget, so it may pass through gated ones. An editor can take it as text.
+    if chord.key() == Key::Tab && is_plain(chord) && !holder.is_some_and(|it| it.traits.multiline) {
+        let effect = Effect::Press { focus: holder.map(|node| node.handle), chord };
+        return Ok(Plan { window, ..Plan::new(effect) });
+    }
+
+    let Some(recipient) = sight.recipient()? else {
+        may_press(sight, chord)?;
+        return Ok(Plan { window, ..Plan::new(Effect::Press { focus: None, chord }) });
+    };
+    sight.may_use(recipient, Use::Act)?;
+    let pressed = Plan::on(recipient, Effect::Press { focus: Some(recipient.handle()), chord });
+    match editing(chord).filter(|_| recipient.takes_typing()) {
+        Some(Editing::Type(c)) => text::insert(sight, recipient, c.encode_utf8(&mut [0; 4]), None),
+        Some(Editing::Paste) if sight.memory.clipboard.is_empty() => Err(Error::not_actionable(
+            "this caller's clipboard is empty, and the system's is out of reach; copy text first",
+        )),
+        Some(Editing::Paste) => {
+            text::insert(sight, recipient, &sight.memory.clipboard.clone(), None)
+        }
+        Some(Editing::Copy) => {
+            copy(sight, recipient)?;
+            Ok(Plan::on(recipient, Effect::Focus { node: recipient.handle() }))
+        }
+        Some(Editing::Cut) => {
+            copy(sight, recipient)?;
+            text::insert(sight, recipient, "", None)
+        }
+        Some(Editing::Change) if chord.key() == Key::Enter && !recipient.traits().multiline => {
+            Ok(pressed)
+        }
+        Some(Editing::Change) => {
+            text::is_writable(recipient)?;
+            sight.is_unchanged(recipient, None).map(|()| pressed.writing())
+        }
+        Some(Editing::Move) => Ok(pressed),
+        None => may_press(sight, chord).map(|()| pressed),
+    }
+}
+
+/// The app's own key handlers are invisible, so nothing says what another chord would do.
+fn may_press(sight: &Sight<'_>, chord: Chord) -> Result<(), Error> {
+    let is_navigation = match chord.key() {
+        Key::Char(c) => c == ' ',
+        Key::Function(_) | Key::Insert => false,
+        _ => true,
+    };
+    if (is_navigation && is_plain(chord)) || sight.catalog.chords.contains(&chord) {
+        return Ok(());
+    }
+    let doing = format_args!("pressing {chord}, which is no editing key or command shortcut here,");
+    sight.grant.require(Grant::of(Capability::EditTree), doing)
+}
+
+fn copy<'a>(sight: &mut Sight<'a>, field: Element<'a>) -> Result<(), Error> {
+    let tier = sight.tree.node(field.index()).marks.tier;
+    sight.grant.require(Grant::to_read(tier), format_args!("copying from {field}"))?;
+    if field.traits().password {
+        return Err(Error::not_actionable("a password cannot be copied; leave it to the user"));
+    }
+    let selected = field.selected_text().filter(|text| !text.is_empty());
+    let cause = || Error::not_actionable(format!("nothing is selected in {field}; press Mod+A"));
+    sight.memory.clipboard = selected.ok_or_else(cause)?;
+    Ok(())
+}
+
+fn is_plain(chord: Chord) -> bool {
+    Modifiers { shift: false, ..chord.modifiers() } == Modifiers::NONE
+}
+
+fn editing(chord: Chord) -> Option<Editing> {
+    let Modifiers { command, ctrl, alt, shift } = chord.modifiers();
+    let only_command = command && !ctrl && !alt;
+    Some(match chord.key() {
+        Key::Char(c) if is_plain(chord) && shift => Editing::Type(c.to_uppercase().next()?),
+        Key::Char(c) if is_plain(chord) => Editing::Type(c),
+        Key::Char('c') if only_command && !shift => Editing::Copy,
+        Key::Char('x') if only_command && !shift => Editing::Cut,
+        Key::Char('v') if only_command && !shift => Editing::Paste,
+        Key::Char('a') if only_command && !shift => Editing::Move,
+        Key::Char('y') if only_command && !shift => Editing::Change,
+        Key::Char('z') if only_command => Editing::Change,
+        Key::Backspace | Key::Delete => Editing::Change,
+        Key::Enter | Key::Tab if is_plain(chord) => Editing::Change,
+        Key::Up | Key::Down | Key::Left | Key::Right | Key::Home | Key::End => Editing::Move,
+        _ => return None,
+    })
+}

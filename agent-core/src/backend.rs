@@ -1,0 +1,117 @@
+//! What the core asks of a toolkit, and what it hands to one.
+//!
+//! A backend holds no policy. It publishes a tree whenever its app may have changed, and carries
+//! out one permit at a time:
+//!
+//! 1. [`Backend::wake`] is called, or [`Feed::waiting`] names a window.
+//! 2. With the published tree up to date, it takes the permit: [`Feed::next_permit`].
+//! 3. It carries out the effect, lets the result show, and calls [`Feed::publish`].
+//! 4. It reports with the [`Receipt`], and looks at [`Feed::waiting`] again: an act's next step is
+//!    there at once, and comes with no call of `wake`.
+
+use std::{fmt, sync::Arc};
+
+use crate::{
+    Error, Handle, Permit, Picture, Tree,
+    stage::{Delivery, Stage},
+};
+
+/// The half of a backend that other threads call. None of its methods may block.
+pub trait Backend: Send + Sync + 'static {
+    /// There is work in the [`Feed`]: a first tree is wanted, or a permit is waiting. It also
+    /// follows a `true` from [`Self::is_behind`].
+    fn wake(&self);
+
+    /// Whether the app may have changed without a tree being published, as a hidden window can.
+    fn is_behind(&self) -> bool {
+        false
+    }
+}
+
+/// The half of the surface that a backend's own thread calls. Dropping it closes the surface.
+#[derive(Debug)]
+pub struct Feed(Arc<Stage>);
+
+/// What is known of a permit before it is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Waiting {
+    /// The [`Window::handle`](crate::Window::handle) of the window that it is for.
+    pub window: Handle,
+    /// Its effect [is input](crate::Effect::is_input).
+    pub is_input: bool,
+}
+
+impl Feed {
+    pub(crate) fn new(stage: Arc<Stage>) -> Self {
+        Self(stage)
+    }
+
+    /// Whether any caller has asked for the tree yet. Until then a backend does no work.
+    pub fn is_wanted(&self) -> bool {
+        self.0.is_wanted()
+    }
+
+    /// Makes this the tree that reads are answered from and permits are checked against.
+    pub fn publish(&self, tree: Arc<Tree>) {
+        self.0.publish(tree);
+    }
+
+    /// Shows that the app is running, though there is no tree to publish yet. Requests that get
+    /// neither for a few seconds end with a timeout.
+    pub fn pulse(&self) {
+        self.0.pulse();
+    }
+
+    /// The permit that [`Self::next_permit`] would try to make.
+    pub fn waiting(&self) -> Option<Waiting> {
+        self.0.waiting()
+    }
+
+    /// Checks the effect that is waiting for `window`, and permits it or answers its caller.
+    pub fn next_permit(&self, window: Handle) -> Option<Permit> {
+        self.0.next_permit(window)
+    }
+}
+
+impl Drop for Feed {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
+
+/// The way to answer the request behind a permit. Dropping it answers `app_gone`.
+#[must_use = "a receipt that is dropped fails its request"]
+pub struct Receipt(Delivery);
+
+/// What came of an effect.
+#[derive(Debug, Default)]
+pub struct Report {
+    /// What had the keyboard when the effect was over, before it was given back to the person.
+    pub focus: Option<Handle>,
+    /// For [`Effect::Capture`](crate::Effect::Capture): the picture, and the tree of its frame.
+    pub capture: Option<(Picture, Arc<Tree>)>,
+    /// For [`Effect::Quit`](crate::Effect::Quit): the app chose to stay open.
+    pub declined: bool,
+}
+
+impl Receipt {
+    pub(crate) fn new(delivery: Delivery) -> Self {
+        Self(delivery)
+    }
+
+    /// The effect has happened, and the published tree shows it.
+    pub fn done(self, report: Report) {
+        self.0.conclude(Ok(report));
+    }
+
+    /// The effect could not be carried out.
+    pub fn fail(self, error: Error) {
+        self.0.conclude(Err(error));
+    }
+}
+
+impl fmt::Debug for Receipt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Receipt").finish_non_exhaustive()
+    }
+}

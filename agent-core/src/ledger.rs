@@ -1,0 +1,113 @@
+//! What the surface remembers between requests.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    Caller, Grant, Role, Tree, Version, refs::Refs, sight::Neighbours, tree::Identity,
+    versions::Versions,
+};
+
+/// Beyond this many callers, the one that has been away longest is forgotten.
+const MAX_CALLERS: usize = 256;
+
+/// Refs to elements that are gone are kept until there are this many, as a scrolled-out row or a
+/// closed dialog can come back.
+const MIN_KEPT_REFS: usize = 1 << 16;
+
+/// How many snapshots can be named in `since`. Each keeps its tree alive.
+const KEPT_SNAPSHOTS: usize = 8;
+
+#[derive(Debug, Default)]
+pub(crate) struct Ledger {
+    pub(crate) common: Common,
+    callers: FxHashMap<Caller, Memory>,
+    visits: u64,
+    refs_after_pruning: usize,
+}
+
+/// The part that all callers share.
+#[derive(Debug, Default)]
+pub(crate) struct Common {
+    pub(crate) refs: Refs,
+    pub(crate) versions: Versions,
+    /// The number of the latest snapshot.
+    pub(crate) generation: u64,
+    snapshots: VecDeque<Taken>,
+}
+
+#[derive(Debug)]
+struct Taken {
+    generation: u64,
+    caller: Caller,
+    grant: Grant,
+    tree: Arc<Tree>,
+}
+
+/// One caller's part.
+#[derive(Debug, Default)]
+pub(crate) struct Memory {
+    pub(crate) seen: FxHashMap<Identity, Seen>,
+    /// The versions that its writes are based on, unless it names others.
+    pub(crate) bases: FxHashMap<Identity, Version>,
+    /// Where its keys go.
+    pub(crate) focus: Option<Identity>,
+    pub(crate) clipboard: String,
+    last_visit: u64,
+}
+
+/// An element as a caller last saw it.
+#[derive(Debug)]
+pub(crate) struct Seen {
+    pub(crate) role: Role,
+    pub(crate) name: Option<Box<str>>,
+    pub(crate) withheld: bool,
+    pub(crate) neighbours: Neighbours,
+}
+
+impl Ledger {
+    pub(crate) fn open(&mut self, caller: &Caller, tree: &Tree) -> (&mut Common, &mut Memory) {
+        self.prune(tree);
+        if self.callers.len() >= MAX_CALLERS && !self.callers.contains_key(caller) {
+            let longest_away = self.callers.values().map(|memory| memory.last_visit).min();
+            self.callers.retain(|_, memory| Some(memory.last_visit) != longest_away);
+        }
+        self.visits += 1;
+        let memory = self.callers.entry(caller.clone()).or_default();
+        memory.last_visit = self.visits;
+        (&mut self.common, memory)
+    }
+
+    /// Waits for the table to double, so that the cost is spread over the refs that were added.
+    fn prune(&mut self, tree: &Tree) {
+        if self.common.refs.len() < MIN_KEPT_REFS.max(2 * self.refs_after_pruning) {
+            return;
+        }
+        let live: FxHashSet<_> = tree.nodes().iter().map(|node| node.identity).collect();
+        self.common.refs.retain(&live);
+        self.common.versions.retain(&live);
+        for memory in self.callers.values_mut() {
+            memory.seen.retain(|identity, _| live.contains(identity));
+            memory.bases.retain(|identity, _| live.contains(identity));
+        }
+        self.refs_after_pruning = self.common.refs.len();
+    }
+}
+
+impl Common {
+    /// Numbers a snapshot, and keeps its tree for a while.
+    pub(crate) fn keep(&mut self, caller: &Caller, grant: Grant, tree: Arc<Tree>) -> u64 {
+        self.generation += 1;
+        self.snapshots.truncate(KEPT_SNAPSHOTS - 1);
+        let generation = self.generation;
+        self.snapshots.push_front(Taken { generation, caller: caller.clone(), grant, tree });
+        generation
+    }
+
+    /// The tree of a snapshot, for the caller that took it while its grant is still the same.
+    pub(crate) fn kept(&self, caller: &Caller, grant: Grant, generation: u64) -> Option<Arc<Tree>> {
+        let taken = self.snapshots.iter().find(|taken| taken.generation == generation)?;
+        (taken.caller == *caller && taken.grant == grant).then(|| taken.tree.clone())
+    }
+}

@@ -1,0 +1,136 @@
+//! What has changed between two views, as outline lines: `+` added, `~` changed, `-` removed.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    SnapshotQuery, outline,
+    snapshot::{self, Entry},
+};
+use crate::{Access, Element, Error, Tree, sight::Sight};
+
+/// The longest that the diff of an act gets.
+const MAX_DIFF_CHARS: usize = 2000;
+
+/// Room for the line that says what was left out.
+const NOTE_CHARS: usize = 60;
+
+/// The app at one moment, to compare a later one with.
+#[derive(Debug)]
+pub struct Moment(Arc<Tree>);
+
+/// In the order of what matters most, for when not all of them fit.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Change {
+    Changed,
+    Added,
+    Removed,
+    /// It is off screen now.
+    Unseen,
+}
+
+impl Access {
+    /// The app as it is now.
+    pub async fn moment(&self) -> Result<Moment, Error> {
+        self.readable_tree().await.map(Moment)
+    }
+
+    /// What has changed since `before`, in at most 2,000 characters.
+    pub async fn diff(&self, before: &Moment) -> Result<String, Error> {
+        self.read(|sight| {
+            let all = SnapshotQuery::default();
+            let old = snapshot::list(before.0.view_for(sight.grant).elements(), &all);
+            let new = snapshot::list(sight.view.elements(), &all);
+            Ok(render(sight, &old, &new, Some(MAX_DIFF_CHARS)).0)
+        })
+        .await
+    }
+}
+
+/// The lines, and the elements in them that still exist.
+pub(super) fn render<'a: 'o, 'o>(
+    sight: &mut Sight<'a>,
+    old: &[Entry<'o>],
+    new: &[Entry<'a>],
+    budget: Option<usize>,
+) -> (String, Vec<Element<'a>>) {
+    let (mut present, removed) = compare(old, new);
+    let total = present.len() + removed.len();
+    let room = budget.map_or(usize::MAX, |budget| budget.saturating_sub(NOTE_CHARS));
+    present.sort_by_key(
+        |&(change, element)| if element.is_visible() { change } else { Change::Unseen },
+    );
+    let on_screen = present.iter().take_while(|(_, element)| element.is_visible()).count();
+
+    let (mut lines, mut used, mut shown) = (Vec::new(), 0, Vec::new());
+    let still_there = |&(change, element): &(Change, Element<'a>)| (change, element, Some(element));
+    let in_order = (present.iter().take(on_screen).map(still_there))
+        .map(|(change, element, present)| (change, element as Element<'o>, present))
+        .chain(removed.into_iter().map(|element| (Change::Removed, element, None)))
+        .chain(
+            present
+                .iter()
+                .skip(on_screen)
+                .map(still_there)
+                .map(|(a, b, c)| (a, b as Element<'o>, c)),
+        );
+    for (change, element, present) in in_order {
+        let mut line = String::from(match change {
+            Change::Added => "+ ",
+            Change::Removed => "- ",
+            Change::Changed | Change::Unseen => "~ ",
+        });
+        outline::write_line(&mut line, element, sight.common.refs.of(element), false);
+        used += line.chars().count() + 1;
+        if used > room {
+            break;
+        }
+        if let Some(element) = present {
+            sight.show(element);
+            shown.push(element);
+        }
+        lines.push((present.is_none(), element.index(), line));
+    }
+
+    lines.sort_unstable_by_key(|&(is_gone, index, _)| (is_gone, index));
+    let note = (lines.len() < total)
+        .then(|| format!("… {} more changes; take a snapshot", total - lines.len()));
+    let lines: Vec<_> = lines.into_iter().map(|(.., line)| line).chain(note).collect();
+    (lines.join("\n"), shown)
+}
+
+/// The elements that are new or different, and those that are gone.
+fn compare<'o, 'n>(
+    old: &[Entry<'o>],
+    new: &[Entry<'n>],
+) -> (Vec<(Change, Element<'n>)>, Vec<Element<'o>>) {
+    // Most of two trees lines up, and needs no table.
+    let lines_up = |((_, was), (_, is)): &(&Entry<'_>, &Entry<'_>)| was.identity() == is.identity();
+    let head = old.iter().zip(new).take_while(lines_up).count();
+    let tail =
+        old.iter().skip(head).rev().zip(new.iter().skip(head).rev()).take_while(lines_up).count();
+    let middle = old.get(head..old.len() - tail).unwrap_or_default();
+    let mut unmatched: FxHashMap<_, _> =
+        middle.iter().map(|&(_, was)| (was.identity(), was)).collect();
+
+    let mut present = Vec::new();
+    for (position, &(_, is)) in new.iter().enumerate() {
+        let from_end = new.len() - position;
+        let was = if position < head {
+            old.get(position).map(|&(_, was)| was)
+        } else if from_end <= tail {
+            old.get(old.len() - from_end).map(|&(_, was)| was)
+        } else {
+            unmatched.remove(&is.identity())
+        };
+        match was {
+            None => present.push((Change::Added, is)),
+            Some(was) if !outline::look_the_same(was, is) => present.push((Change::Changed, is)),
+            Some(_) => {}
+        }
+    }
+    let gone =
+        middle.iter().map(|&(_, was)| was).filter(|was| unmatched.contains_key(&was.identity()));
+    (present, gone.collect())
+}

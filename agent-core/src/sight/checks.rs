@@ -1,0 +1,217 @@
+//! Whether a caller may use an element, and whether input would really reach it.
+
+use std::fmt;
+
+use super::Sight;
+use crate::{
+    Element, Error, Grant, Point, Rect, Target, Version,
+    tree::{Node, Region},
+};
+
+/// Where on an element the pointer is tried, as fractions of its size, best first.
+const ACROSS: [f32; 5] = [0.5, 0.25, 0.75, 0.08, 0.92];
+const DOWN: [f32; 3] = [0.5, 0.2, 0.8];
+
+/// What input is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Use {
+    /// To see more of the app, as scrolling does.
+    Look,
+    /// To change it.
+    Act,
+}
+
+/// How the pointer gets to an element.
+#[derive(Clone, Copy)]
+pub(crate) enum Reach {
+    At(Point),
+    /// It has to be scrolled into view first.
+    Offscreen,
+}
+
+impl<'a> Sight<'a> {
+    /// The grant and the marks allow this use of the element, and it takes input.
+    pub(crate) fn may_use(&self, element: Element<'a>, purpose: Use) -> Result<(), Error> {
+        let node = self.tree.node(element.index());
+        self.allows(node, purpose, element)?;
+        if purpose == Use::Act && node.traits.disabled {
+            return Err(Error::not_actionable(format!(
+                "{element} is disabled; do what it needs first, or wait for it to be enabled"
+            )));
+        }
+        self.is_before_modal(element)
+    }
+
+    /// Scrolling to an element shows no more of it than a snapshot does, even if it is withheld.
+    pub(crate) fn may_scroll_to(&self, element: Element<'a>) -> Result<(), Error> {
+        self.grant.require(Grant::READER, "scrolling")?;
+        self.is_before_modal(element)
+    }
+
+    /// The layer that lies over the middle of the element.
+    pub(crate) fn layer_over(&self, element: Element<'a>) -> Option<usize> {
+        let top = self.tree.layer_at(element.window(), element.rect().center());
+        (element.is_visible() && top > self.tree.node(element.index()).layer).then_some(top)
+    }
+
+    /// A point where the pointer gets to the element, and to nothing that the caller may not use.
+    pub(crate) fn reach(&self, element: Element<'a>, purpose: Use) -> Result<Reach, Error> {
+        let node = self.tree.node(element.index());
+        if !node.rect.has_area() {
+            return Ok(Reach::Offscreen);
+        }
+        let barriers = self.barriers(node.window, purpose);
+        let mut first_refusal = None;
+        for point in DOWN.iter().flat_map(|&down| ACROSS.map(|across| node.rect.at(across, down))) {
+            let top = self.tree.layer_at(node.window, point);
+            let in_the_way = barriers.iter().find(|bar| bar.blocks(point, node.layer));
+            let refusal = match in_the_way {
+                _ if top > node.layer => self.covered(element, node.window, top),
+                Some(barrier) => self.refusal_at(barrier.node, purpose).unwrap_or_else(|| {
+                    Error::not_actionable(format!(
+                        "{element} is covered; ask the user to uncover it"
+                    ))
+                }),
+                None => return Ok(Reach::At(point)),
+            };
+            first_refusal.get_or_insert(refusal);
+        }
+        first_refusal.map_or(Ok(Reach::Offscreen), Err)
+    }
+
+    /// The pointer gets to nothing at this point of the main window that the caller may not use.
+    pub(crate) fn may_point_at(&self, point: Point, purpose: Use) -> Result<(), Error> {
+        let nothing_there = || self.not_found(&Target::Point(point));
+        let element = self.view.find_point(point);
+        if !self.tree.window(0).rect.contains(point) || (self.tree.marked_only && element.is_none())
+        {
+            return Err(nothing_there());
+        }
+        let layer = self.tree.layer_at(0, point);
+        if let Some(barrier) = self.barriers(0, purpose).iter().find(|bar| bar.blocks(point, layer))
+        {
+            return Err(self.refusal_at(barrier.node, purpose).unwrap_or_else(nothing_there));
+        }
+        self.grant.require(self.needs(&Node::default(), purpose), "using the pointer")?;
+        self.may_use_modal(0, purpose)?;
+        element.map_or(Ok(()), |element| self.may_use(element, purpose))
+    }
+
+    /// While a modal is open, all input is its input: a click beside it or Escape closes it.
+    pub(crate) fn may_use_modal(&self, window: usize, purpose: Use) -> Result<(), Error> {
+        let root = self.tree.modal_layer(window).and_then(|top| self.tree.layer_root(window, top));
+        match root.filter(|&root| self.bars(self.tree.node(root), purpose)) {
+            Some(root) => Err(self.refusal_at(root, purpose).unwrap_or_else(user_is_needed)),
+            None => Ok(()),
+        }
+    }
+
+    /// The field is as the write expects: at `base`, or else as the caller last saw it.
+    pub(crate) fn is_unchanged(
+        &mut self,
+        field: Element<'a>,
+        base: Option<Version>,
+    ) -> Result<(), Error> {
+        let base = base.or_else(|| self.memory.bases.get(&field.identity()).copied());
+        let Some(base) = base.filter(|_| field.role().is_text_field()) else {
+            return Ok(());
+        };
+        let version = self.common.versions.current(self.tree, field.index());
+        if version == base {
+            return Ok(());
+        }
+        // The error shows the caller the field, so a retry is an informed one.
+        self.memory.bases.insert(field.identity(), version);
+        let text = field.value().shown().map(str::to_owned);
+        Err(Error::VersionConflict { field: field.to_string(), version, text })
+    }
+
+    /// Names what lies on top, as far as the caller may know it.
+    pub(crate) fn cover(&self, window: usize, layer: usize) -> Option<Element<'a>> {
+        let root = self.view.element(self.tree.layer_root(window, layer)?)?;
+        Some(root.subtree().find(|element| !element.is_structural()).unwrap_or(root))
+    }
+
+    fn is_before_modal(&self, element: Element<'a>) -> Result<(), Error> {
+        let node = self.tree.node(element.index());
+        match self.tree.modal_layer(node.window).filter(|&modal| modal > node.layer) {
+            Some(modal) => Err(self.covered(element, node.window, modal)),
+            None => Ok(()),
+        }
+    }
+
+    fn covered(&self, element: Element<'a>, window: usize, layer: usize) -> Error {
+        self.cover(window, layer).map_or_else(user_is_needed, |cover| {
+            Error::not_actionable(format!("{element} is covered by {cover}; close that first"))
+        })
+    }
+
+    fn needs(&self, node: &Node, purpose: Use) -> Grant {
+        let command = self.tree.text(node.command).and_then(|id| self.catalog.command(id));
+        match purpose {
+            Use::Look => Grant::to_read(node.marks.tier),
+            Use::Act => {
+                Grant::to_act(node.marks.tier) | command.map_or(Grant::NOTHING, |rule| rule.needs)
+            }
+        }
+    }
+
+    fn allows(&self, node: &Node, purpose: Use, name: impl fmt::Display) -> Result<(), Error> {
+        let verb = if purpose == Use::Act { "acting on" } else { "looking at" };
+        self.grant.require(self.needs(node, purpose), format_args!("{verb} {name}"))?;
+        if purpose == Use::Act && node.marks.observe_only {
+            let cause = format!("{name} is observe-only; leave it to the user");
+            return Err(Error::not_actionable(cause));
+        }
+        Ok(())
+    }
+
+    /// Whether input must stay away from the node.
+    fn bars(&self, node: &Node, purpose: Use) -> bool {
+        node.marks.excluded
+            || (!node.exposed && node.traits.focusable)
+            || (purpose == Use::Act && node.marks.observe_only)
+            || !self.grant.covers(self.needs(node, purpose))
+    }
+
+    /// Why the node at `index` bars input, unless the caller may not know that it is there.
+    fn refusal_at(&self, index: usize, purpose: Use) -> Option<Error> {
+        let node = self.tree.node(index);
+        let known = self.view.element(index).filter(|element| !element.is_structural());
+        let name = known.map_or_else(|| "what is there".to_owned(), |known| known.to_string());
+        self.allows(node, purpose, name).err().filter(|_| node.exposed)
+    }
+
+    fn barriers(&self, window: usize, purpose: Use) -> Vec<Barrier> {
+        let reach = self.tree.window(window).pointer_reach;
+        let bars = |node: &Node| self.bars(node, purpose);
+        // A widget can be put outside the scope that it belongs to.
+        let strays = self.tree.nodes().iter().enumerate().filter_map(|(index, node)| {
+            (node.window == window && node.traits.focusable && bars(node)).then_some(Region {
+                node: index,
+                layer: node.layer,
+                rect: node.rect,
+            })
+        });
+        (self.tree.regions(window, bars).chain(strays))
+            .map(|Region { node, layer, rect }| Barrier { node, layer, rect: rect.expand(reach) })
+            .collect()
+    }
+}
+
+/// Where the pointer would get to something that the caller may not use.
+struct Barrier {
+    node: usize,
+    layer: usize,
+    rect: Rect,
+}
+
+impl Barrier {
+    fn blocks(&self, point: Point, layer: usize) -> bool {
+        self.layer >= layer && self.rect.contains(point)
+    }
+}
+
+fn user_is_needed() -> Error {
+    Error::not_actionable("the app is showing something that only its user can answer; retry later")
+}

@@ -1,0 +1,141 @@
+//! One app, as agents reach it: its backend, its policy and what is remembered of its callers.
+
+use std::{
+    fmt,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
+
+use parking_lot::Mutex;
+use tokio::sync::{RwLock, Semaphore, watch};
+
+use crate::{
+    Access, Admission, Backend, Catalog, Clock, Desk, Error, Feed, Grant, Policy, Request,
+    access::Authority, ledger::Ledger, stage::Stage,
+};
+
+/// The most acts that can wait for the app at once.
+const MAX_QUEUED_ACTS: usize = 256;
+
+/// An app's agent surface. Clones share it.
+#[derive(Clone)]
+pub struct Surface(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub(crate) stage: Arc<Stage>,
+    pub(crate) backend: Box<dyn Backend>,
+    pub(crate) catalog: Catalog,
+    pub(crate) ledger: Mutex<Ledger>,
+    /// Acts take turns to write; reads pass through, to come after the acts sent before them.
+    pub(crate) floor: Arc<RwLock<()>>,
+    pub(crate) queue: Arc<Semaphore>,
+    pub(crate) policy_changes: watch::Sender<()>,
+    pub(crate) ceiling: Grant,
+    policy: Arc<dyn Policy>,
+    sessions: AtomicU64,
+}
+
+/// The terms on which a [`Surface`] is opened.
+pub struct Terms {
+    /// Who gets what.
+    pub policy: Arc<dyn Policy>,
+    /// The most that anybody gets.
+    pub ceiling: Grant,
+    /// The app's commands, and the chords that agents may press.
+    pub catalog: Catalog,
+}
+
+impl Terms {
+    /// `policy`, under the ceiling [`Grant::PROTECTED_OPERATOR`], for an app with no commands.
+    pub fn new(policy: impl Policy) -> Self {
+        Self {
+            policy: Arc::new(policy),
+            ceiling: Grant::PROTECTED_OPERATOR,
+            catalog: Catalog::default(),
+        }
+    }
+}
+
+impl Surface {
+    /// Opens a surface on the backend that `attach` makes.
+    pub fn new<B: Backend>(
+        clock: Arc<dyn Clock>,
+        terms: Terms,
+        attach: impl FnOnce(Feed) -> B,
+    ) -> Self {
+        let Terms { policy, ceiling, catalog } = terms;
+        let stage = Arc::new(Stage::new(clock));
+        let policy_changes = watch::Sender::default();
+        policy.announce_changes(&policy_changes);
+        Self(Arc::new(Shared {
+            backend: Box::new(attach(Feed::new(stage.clone()))),
+            stage,
+            catalog,
+            ledger: Mutex::default(),
+            floor: Arc::default(),
+            queue: Arc::new(Semaphore::new(MAX_QUEUED_ACTS)),
+            policy_changes,
+            ceiling,
+            policy,
+            sessions: AtomicU64::default(),
+        }))
+    }
+
+    /// The surface as one request may use it. The policy is asked anew at each use.
+    pub fn access(&self, request: Request) -> Access {
+        Access::new(self.clone(), Authority::Policy(request))
+    }
+
+    /// A new caller inside the app, which carries `grant` up to the ceiling.
+    pub fn session(&self, grant: Grant) -> Access {
+        let number = self.0.sessions.fetch_add(1, Ordering::Relaxed);
+        Access::new(self.clone(), Authority::Session { grant, number })
+    }
+
+    /// Where the app picks up the commands that callers may run.
+    pub fn desk(&self) -> Desk {
+        Desk::new(self.0.stage.clone())
+    }
+
+    /// The time that the surface goes by.
+    pub fn clock(&self) -> &Arc<dyn Clock> {
+        &self.0.stage.clock
+    }
+
+    /// Says whether the app has work of its own under way. While it has, it is not idle.
+    pub fn set_busy(&self, busy: bool) {
+        self.0
+            .stage
+            .shown
+            .send_if_modified(|shown| std::mem::replace(&mut shown.busy, busy) != busy);
+    }
+
+    /// Answers `app_gone` to whatever is under way, and to all that follows.
+    pub fn close(&self) {
+        self.0.stage.close();
+    }
+
+    pub(crate) fn decide(&self, request: &Request) -> Result<Admission, Error> {
+        self.ask_policy(|policy| policy.decide(request)).unwrap_or(Err(Error::Unauthorized))
+    }
+
+    /// Gives `None` if the policy panics.
+    pub(crate) fn ask_policy<T>(&self, question: impl FnOnce(&dyn Policy) -> T) -> Option<T> {
+        catch_unwind(AssertUnwindSafe(|| question(&*self.0.policy))).ok()
+    }
+}
+
+impl fmt::Debug for Surface {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Surface").field("ceiling", &self.0.ceiling).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Terms {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Terms").field("ceiling", &self.ceiling).finish_non_exhaustive()
+    }
+}
