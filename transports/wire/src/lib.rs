@@ -1,1 +1,36 @@
 //! Transom's line protocol on sockets and pipes, its discovery files and its client.
+//!
+//! A [`Service`] puts an [`Endpoint`](transom_protocol::Endpoint) on a pipe, the [`ControlPort`],
+//! a Unix socket or loopback HTTP. It finds out who is calling, and leaves what they may do to the
+//! endpoint. [`RuntimeFiles`] tell launchers where the app listens, and [`Folders`] finds it again.
+//!
+//! All futures here need a tokio runtime with I/O and time enabled.
+
+mod conversation;
+mod credentials;
+mod discovery;
+mod files;
+mod folders;
+mod key;
+mod limits;
+mod lines;
+mod listener;
+mod message;
+mod owner;
+mod pipe;
+mod port;
+mod private;
+mod seats;
+mod service;
+#[cfg(unix)]
+mod unix_socket;
+
+pub use discovery::{App, AppId, Endpoints, FindError, InvalidAppId, Selector};
+pub use files::RuntimeFiles;
+pub use folders::{FileError, Folders};
+pub use key::{ControlKey, NotAKey};
+pub use limits::Limits;
+pub use port::ControlPort;
+pub use service::Service;
+#[cfg(unix)]
+pub use unix_socket::UnixSocket;
