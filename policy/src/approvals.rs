@@ -3,7 +3,7 @@
 mod file;
 
 use std::{
-    path::{Path, PathBuf},
+    path::Path,
     sync::{Arc, mpsc},
     thread,
     time::{Duration, SystemTime},
@@ -73,38 +73,30 @@ enum Edit {
 }
 
 impl Approvals {
-    pub(crate) fn open(path: PathBuf, signals: Arc<Signals>) -> Self {
+    pub(crate) fn open(path: &Path, signals: Arc<Signals>) -> Self {
         let mut state = State::default();
-        state.adopt(file::read(&path));
+        state.adopt(file::read(path));
         let shared = Arc::new(Shared { state: Mutex::new(state), synced: Condvar::new() });
-        let (nudges, nudged) = mpsc::sync_channel(1);
+        let (nudges, inbox) = mpsc::sync_channel(1);
         let spawned = thread::Builder::new().name("transom-approvals".to_owned()).spawn({
-            let (shared, path) = (Arc::clone(&shared), path.clone());
+            let (shared, path) = (Arc::clone(&shared), path.to_owned());
             move || {
-                for () in nudged {
+                for () in inbox {
                     shared.sync_with(&path, &signals);
                 }
             }
         });
         if let Err(error) = spawned {
-            shared.state.lock().adopt(Err(FileProblem::inaccessible(&path, &error)));
+            shared.state.lock().adopt(Err(FileProblem::inaccessible(path, &error)));
         }
         Self { shared, nudges }
     }
 
-    /// What the token is approved for. Using it also checks, in the background, whether another
-    /// copy has changed that.
-    pub(crate) fn grant(&self, token: TokenHash, now: Duration) -> Grant {
-        let mut state = self.shared.state.lock();
-        if now.saturating_sub(state.refreshed_at) >= FRESH_FOR {
-            state.refreshed_at = now;
-            self.nudge(&mut state);
-        }
-        state.grant(token)
-    }
-
-    pub(crate) fn holds(&self, token: TokenHash) -> bool {
-        self.shared.state.lock().grant(token) != Grant::NOTHING
+    /// What the token is approved for.
+    pub(crate) fn grant(&self, token: TokenHash) -> Grant {
+        let state = self.shared.state.lock();
+        let approval = state.approvals.iter().find(|approval| approval.id.0 == token);
+        approval.map_or(Grant::NOTHING, |approval| approval.grant)
     }
 
     pub(crate) fn list(&self) -> Vec<Approval> {
@@ -117,7 +109,7 @@ impl Approvals {
 
     /// Adds `more` to what the token is approved for.
     pub(crate) fn remember(&self, token: TokenHash, more: Grant, who: Who) {
-        let grant = self.shared.state.lock().grant(token) | more;
+        let grant = self.grant(token) | more;
         self.edit(Edit::Remember(Approval {
             id: ApprovalId(token),
             grant,
@@ -135,6 +127,15 @@ impl Approvals {
     /// Starts to write the edits and read the file again.
     pub(crate) fn refresh(&self) {
         self.nudge(&mut self.shared.state.lock());
+    }
+
+    /// Lets requests bring in what other copies have changed, so that nothing has to poll.
+    pub(crate) fn refresh_if_stale(&self, now: Duration) {
+        let mut state = self.shared.state.lock();
+        if now.saturating_sub(state.refreshed_at) >= FRESH_FOR {
+            state.refreshed_at = now;
+            self.nudge(&mut state);
+        }
     }
 
     /// Refreshes, and says whether that was done within `limit`, with no problem.
@@ -196,11 +197,6 @@ impl Shared {
 }
 
 impl State {
-    fn grant(&self, token: TokenHash) -> Grant {
-        let approval = self.approvals.iter().find(|approval| approval.id.0 == token);
-        approval.map_or(Grant::NOTHING, |approval| approval.grant)
-    }
-
     /// Takes in what the file holds, and says whether that is news.
     fn adopt(&mut self, outcome: Result<Vec<Approval>, FileProblem>) -> bool {
         let (mut approvals, problem) = match outcome {

@@ -125,15 +125,10 @@ impl<P: Policy> Policy for Capped<P> {
 
 /// Refuses a request for more than the user could ever give.
 pub(crate) fn forbid_beyond(cap: Grant, wanted: Grant) -> Result<(), Error> {
-    match lacking(cap, wanted) {
+    match wanted - cap {
         Grant::NOTHING => Ok(()),
         missing => Err(Error::Forbidden { doing: "this request".to_owned(), missing }),
     }
-}
-
-/// What `held` lacks of `wanted`.
-pub(crate) fn lacking(held: Grant, wanted: Grant) -> Grant {
-    wanted.capabilities().filter(|&capability| !held.has(capability)).collect()
 }
 
 fn passes_on(decision: &Result<Admission, Error>) -> bool {

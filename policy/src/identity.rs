@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use transom_core::{Caller, Channel, Peer};
+use transom_core::{Channel, Peer};
+
+use crate::PairingToken;
 
 /// The SHA-256 of a token. Tokens are random, so it needs no salt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -14,49 +16,81 @@ impl TokenHash {
     }
 }
 
-/// A [`Caller`], with a token replaced by its hash.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// What [`Peer::caller`] gives, with a token replaced by its hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Identity {
+    Pairing(TokenHash),
     Token(TokenHash),
-    Tokenless(Caller),
+    Key,
+    Process { pid: u32, started: u64 },
+    Channel(Channel),
 }
 
 impl Identity {
     pub(crate) fn of(peer: &Peer) -> Self {
         match &peer.token {
+            Some(token) if PairingToken::recognises(token) => Self::Pairing(TokenHash::of(token)),
             Some(token) => Self::Token(TokenHash::of(token)),
-            None => Self::Tokenless(peer.caller()),
+            None => Self::without_token(peer),
         }
     }
 
-    /// Who the peer would be if it left its token out.
-    pub(crate) fn without_token(peer: &Peer) -> Self {
-        let mut bare = Peer::new(peer.channel);
-        bare.has_key = peer.has_key;
-        bare.process.clone_from(&peer.process);
-        Self::of(&bare)
+    pub(crate) fn pairing_token(self) -> Option<TokenHash> {
+        if let Self::Pairing(hash) = self { Some(hash) } else { None }
     }
 
-    /// What else the peer has shown that could get it in again under another token.
-    pub(crate) fn aliases(peer: &Peer) -> impl Iterator<Item = Self> + use<> {
-        let key = peer.has_key.then_some(Caller::Key);
-        let pipe = (peer.channel == Channel::Stdio).then_some(Caller::Channel(Channel::Stdio));
-        // Anyone can turn an ES256 signature into a second valid one for the same claims.
-        let claims = peer.token.as_deref().and_then(signed_part_of_jwt).map(TokenHash::of);
-        key.into_iter().chain(pipe).map(Self::Tokenless).chain(claims.map(Self::Token))
-    }
-
-    pub(crate) fn token(&self) -> Option<TokenHash> {
-        match self {
-            Self::Token(hash) => Some(*hash),
-            Self::Tokenless(_) => None,
+    fn without_token(peer: &Peer) -> Self {
+        match &peer.process {
+            _ if peer.has_key => Self::Key,
+            Some(process) => Self::Process { pid: process.pid, started: process.started },
+            None => Self::Channel(peer.channel),
         }
     }
 }
 
+/// All that a caller has shown, so that it cannot shed a revocation by showing it another way.
+#[derive(Clone, Copy)]
+pub(crate) struct Credentials {
+    pub(crate) identity: Identity,
+    /// The key, the pipe and a JWT's claims: each would get it in again under another token.
+    aliases: [Option<Identity>; 3],
+    without_token: Identity,
+}
+
+impl Credentials {
+    pub(crate) fn of(peer: &Peer) -> Self {
+        let key = peer.has_key.then_some(Identity::Key);
+        let pipe = (peer.channel == Channel::Stdio).then_some(Identity::Channel(Channel::Stdio));
+        // Anyone can turn an ES256 signature into a second valid one for the same claims.
+        let signed = peer.token.as_deref().and_then(signed_part_of_jwt);
+        let claims = signed.map(|signed| Identity::Token(TokenHash::of(signed)));
+        Self {
+            identity: Identity::of(peer),
+            aliases: [key, pipe, claims],
+            without_token: Identity::without_token(peer),
+        }
+    }
+
+    /// Takes in a later request of the same caller.
+    pub(crate) fn update(&mut self, later: &Self) {
+        for (known, shown) in self.aliases.iter_mut().zip(later.aliases) {
+            *known = known.or(shown);
+        }
+        self.without_token = later.without_token;
+    }
+
+    /// What revoking this caller revokes. Its process is spared, as one may hold several tokens.
+    pub(crate) fn own(self) -> impl Iterator<Item = Identity> {
+        self.aliases.into_iter().flatten().chain([self.identity])
+    }
+
+    /// What bars this caller once it is revoked. Adding a token does not help a revoked process.
+    pub(crate) fn shown(self) -> impl Iterator<Item = Identity> {
+        self.own().chain([self.without_token])
+    }
+}
+
 fn signed_part_of_jwt(token: &str) -> Option<&str> {
-    // `{"`, in base64.
-    const JSON_HEADER: &str = "eyJ";
     let (signed, _signature) = token.rsplit_once('.')?;
-    (signed.starts_with(JSON_HEADER) && signed.contains('.')).then_some(signed)
+    signed.contains('.').then_some(signed)
 }

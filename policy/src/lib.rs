@@ -31,6 +31,6 @@ pub use approvals::{Approval, ApprovalId, FileProblem};
 pub use combinators::{Capped, FirstOf};
 pub use consent::{Answer, Consent, ConsentOptions, Prompt, PromptId, Term};
 pub use fixed::{everybody, key_holders, stdio};
-pub use oversight::{Agent, AgentId, LogEntry, Oversight};
+pub use oversight::{Agent, AgentId, LogEntry, Oversight, Standing};
 pub use pairing::{NotAPairingToken, PairingToken};
 pub use who::{Credential, Who};

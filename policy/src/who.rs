@@ -4,8 +4,8 @@ use transom_core::{Channel, Peer, is_invisible_control};
 
 use crate::PairingToken;
 
-pub(crate) const MAX_NAME_CHARS: usize = 40;
-pub(crate) const MAX_PATH_CHARS: usize = 512;
+const MAX_NAME_CHARS: usize = 40;
+const MAX_PATH_CHARS: usize = 512;
 
 /// What is known of a caller. No text here has control or direction characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,12 +45,10 @@ pub enum Credential {
 impl Who {
     pub(crate) fn of(peer: &Peer) -> Self {
         let process = peer.process.as_deref();
-        let path = |path: &String| legible(path, MAX_PATH_CHARS);
-        let name = peer.client.as_deref().map(|name| legible(name, MAX_NAME_CHARS));
         Self {
-            name: name.filter(|name| !name.is_empty()),
-            program: process.map(|process| path(&process.program)),
-            parent_program: process.and_then(|process| process.parent_program.as_ref()).map(path),
+            name: peer.client.as_deref().and_then(legible_name),
+            program: process.map(|process| legible_path(&process.program)),
+            parent_program: process.and_then(|it| it.parent_program.as_deref()).map(legible_path),
             pid: process.map(|process| process.pid),
             channel: peer.channel,
             credential: Credential::of(peer),
@@ -59,7 +57,7 @@ impl Who {
 }
 
 impl Credential {
-    pub(crate) fn of(peer: &Peer) -> Self {
+    fn of(peer: &Peer) -> Self {
         match &peer.token {
             _ if peer.has_key => Self::Key,
             _ if matches!(peer.channel, Channel::Stdio | Channel::InApp) => Self::Channel,
@@ -73,12 +71,25 @@ impl Credential {
 
 /// Somebody else's text as one short line that cannot disturb what is drawn around it.
 pub(crate) fn legible(text: &str, max_chars: usize) -> String {
-    let visible = text.chars().filter(|&c| !is_invisible_control(c));
-    let mut chars = visible.skip_while(|c| c.is_whitespace());
-    let mut line: String = chars.by_ref().take(max_chars).collect();
+    shortened(text.trim().chars(), max_chars).into_iter().collect()
+}
+
+/// A claimed name, unless it is blank.
+pub(crate) fn legible_name(name: &str) -> Option<String> {
+    Some(legible(name, MAX_NAME_CHARS)).filter(|name| !name.trim().is_empty())
+}
+
+/// A long path loses its start, as its end names the program.
+pub(crate) fn legible_path(path: &str) -> String {
+    shortened(path.chars().rev(), MAX_PATH_CHARS).into_iter().rev().collect()
+}
+
+fn shortened(mut chars: impl Iterator<Item = char>, max_chars: usize) -> Vec<char> {
+    let mut line: Vec<_> = chars.by_ref().take(max_chars).collect();
     if chars.next().is_some() {
         line.pop();
         line.push('…');
     }
+    line.retain(|&c| !is_invisible_control(c));
     line
 }

@@ -13,7 +13,7 @@ use transom_core::Grant;
 use super::{Approval, ApprovalId};
 use crate::{
     identity::TokenHash,
-    who::{MAX_NAME_CHARS, MAX_PATH_CHARS, legible},
+    who::{legible, legible_name, legible_path},
 };
 
 const VERSION: u64 = 1;
@@ -151,13 +151,12 @@ impl Record {
     fn into_approval(self) -> Result<Approval, &'static str> {
         let grant = self.grant.parse().ok().filter(|&grant| Grant::OPERATOR.covers(grant));
         let approved_at = SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(self.approved_at));
-        let path = |path: String| legible(&path, MAX_PATH_CHARS);
         Ok(Approval {
             id: ApprovalId(self.token_sha256),
             grant: grant.ok_or("a grant holds something other than read and act")?,
-            name: self.name.map(|name| legible(&name, MAX_NAME_CHARS)),
-            program: self.program.map(path),
-            parent_program: self.parent_program.map(path),
+            name: self.name.as_deref().and_then(legible_name),
+            program: self.program.as_deref().map(legible_path),
+            parent_program: self.parent_program.as_deref().map(legible_path),
             approved_at: approved_at.ok_or("a time is out of range")?,
         })
     }
@@ -172,7 +171,7 @@ fn lock(path: &Path) -> io::Result<File> {
     let mut folder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-    folder.recursive(true).create(path.parent().unwrap_or(path))?;
+    folder.recursive(true).create(folder_of(path)?)?;
 
     let file = owner_only().create(true).truncate(false).open(path.with_added_extension("lock"))?;
     file.lock()?;
@@ -194,7 +193,17 @@ fn replace(path: &Path, approvals: &[Approval]) -> io::Result<()> {
     let mut file = owner_only().create_new(true).open(&draft)?;
     file.write_all(&json)?;
     file.sync_all()?;
-    fs::rename(draft, path)
+    fs::rename(draft, path)?;
+    // Without this a power cut could bring a forgotten approval back.
+    #[cfg(unix)]
+    File::open(folder_of(path)?)?.sync_all()?;
+    Ok(())
+}
+
+fn folder_of(path: &Path) -> io::Result<PathBuf> {
+    let mut folder = std::path::absolute(path)?;
+    folder.pop();
+    Ok(folder)
 }
 
 /// On Windows a file takes its access rules from its folder, which is the user's own.

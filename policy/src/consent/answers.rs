@@ -1,6 +1,6 @@
 //! What the person has said about each caller in this run.
 
-use std::{collections::HashMap, time::Duration};
+use std::{collections::HashMap, mem, time::Duration};
 
 use transom_core::{Admission, Grant};
 
@@ -29,16 +29,20 @@ struct Addition {
 }
 
 impl Answers {
-    pub(super) fn get(&self, identity: &Identity) -> Option<&Record> {
-        self.0.get(identity)
+    pub(super) fn get(&self, identity: Identity) -> Option<&Record> {
+        self.0.get(&identity)
     }
 
-    pub(super) fn of(&mut self, identity: &Identity) -> &mut Record {
-        self.0.entry(identity.clone()).or_default()
+    pub(super) fn is_denied(&self, identity: Identity, now: Duration) -> bool {
+        self.get(identity).is_some_and(|record| now < record.denied_until)
     }
 
-    pub(super) fn remove(&mut self, identity: &Identity) {
-        self.0.remove(identity);
+    pub(super) fn of(&mut self, identity: Identity) -> &mut Record {
+        self.0.entry(identity).or_default()
+    }
+
+    pub(super) fn remove(&mut self, identity: Identity) {
+        self.0.remove(&identity);
     }
 }
 
@@ -59,10 +63,6 @@ impl Record {
         admission
     }
 
-    pub(super) fn is_denied(&self, now: Duration) -> bool {
-        now < self.denied_until
-    }
-
     /// Drops what was added to an admission that has since ended.
     pub(super) fn start_afresh(&mut self) {
         *self = Self::default();
@@ -70,6 +70,11 @@ impl Record {
 
     pub(super) fn admit(&mut self, grant: Grant) {
         self.admitted_with = grant;
+    }
+
+    /// Hands the admission over to the file, so that forgetting it there ends all of it.
+    pub(super) fn take_admission(&mut self) -> Grant {
+        mem::take(&mut self.admitted_with)
     }
 
     pub(super) fn add(&mut self, grant: Grant, until: Option<Duration>) {

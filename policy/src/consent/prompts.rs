@@ -36,6 +36,15 @@ pub struct Prompt {
     pub expires_in: Duration,
 }
 
+impl Prompt {
+    /// The answers to offer, from the least to the most that they give. Each gives something else.
+    pub fn answers(&self, term: Term) -> Vec<Answer> {
+        let mut answers = vec![Answer::Deny, Answer::ReadOnly(term), Answer::ReadAndAct(term)];
+        answers.dedup_by_key(|answer| answer.gives(self.wanted));
+        answers
+    }
+}
+
 /// Names a [`Prompt`]. It is never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PromptId(u64);
@@ -49,6 +58,20 @@ pub enum Answer {
     ReadOnly(Term),
     /// All that it wants.
     ReadAndAct(Term),
+}
+
+impl Answer {
+    pub(super) fn gives(self, wanted: Grant) -> Grant {
+        match self {
+            Self::Deny => Grant::NOTHING,
+            Self::ReadOnly(_) => wanted & Grant::PROTECTED_READER,
+            Self::ReadAndAct(_) => wanted,
+        }
+    }
+
+    pub(super) fn is_remembered(self) -> bool {
+        matches!(self, Self::ReadOnly(Term::Remembered) | Self::ReadAndAct(Term::Remembered))
+    }
 }
 
 /// How long an approval lasts.
@@ -112,8 +135,8 @@ impl Prompts {
         &self.open
     }
 
-    pub(super) fn is_open_for(&self, identity: &Identity) -> bool {
-        self.open.iter().any(|open| open.question.identity == *identity)
+    pub(super) fn is_open_for(&self, identity: Identity) -> bool {
+        self.open.iter().any(|open| open.question.identity == identity)
     }
 
     pub(super) fn take(&mut self, id: PromptId) -> Option<Question> {

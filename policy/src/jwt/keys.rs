@@ -85,6 +85,10 @@ pub enum KeyError {
     )]
     ShortSecret(usize),
 
+    /// Whoever has a public key could sign with it, if it were taken for an HS256 secret.
+    #[error("this is a PEM key and HS256 needs a secret; name the key's own algorithm")]
+    PemAsSecret,
+
     /// The bytes are no public key for this algorithm.
     #[error("this is not a public key for {0}; give the public half of {kind}, in PEM", kind = .0.key_kind())]
     NotAPublicKey(Algorithm),
@@ -130,6 +134,8 @@ impl VerifyingKey {
         let is_meant = about.key_algorithm.is_none_or(|own| own == algorithm.in_library().into())
             && matches!(about.public_key_use, None | Some(PublicKeyUse::Signature));
         let key = DecodingKey::from_jwk(jwk).ok().filter(|_| is_fit && is_meant)?;
+        // A trial finds a point that is not on its curve, which would fail the keys after it too.
+        jsonwebtoken::crypto::verify("", &[], &key, algorithm.in_library()).ok()?;
         Some(Self { id: about.key_id.clone(), key })
     }
 }
@@ -137,7 +143,7 @@ impl VerifyingKey {
 pub(super) fn verifying(algorithm: Algorithm, key: &[u8]) -> Result<VerifyingKey, KeyError> {
     ensure_provider();
     let parsed = match algorithm {
-        Algorithm::Hs256 => DecodingKey::from_secret(long_enough(key)?),
+        Algorithm::Hs256 => DecodingKey::from_secret(secret(key)?),
         Algorithm::EdDsa => DecodingKey::from_ed_pem(key),
         Algorithm::Es256 => DecodingKey::from_ec_pem(key),
         Algorithm::Rs256 => DecodingKey::from_rsa_pem(key),
@@ -174,7 +180,7 @@ pub(super) fn in_jwks_file(
 pub(super) fn signing(algorithm: Algorithm, key: &[u8]) -> Result<EncodingKey, KeyError> {
     ensure_provider();
     match algorithm {
-        Algorithm::Hs256 => EncodingKey::from_secret(long_enough(key)?),
+        Algorithm::Hs256 => EncodingKey::from_secret(secret(key)?),
         Algorithm::EdDsa => EncodingKey::from_ed_pem(key),
         Algorithm::Es256 => EncodingKey::from_ec_pem(key),
         Algorithm::Rs256 => EncodingKey::from_rsa_pem(key),
@@ -182,8 +188,14 @@ pub(super) fn signing(algorithm: Algorithm, key: &[u8]) -> Result<EncodingKey, K
     .map_err(|_| KeyError::NotAPrivateKey(algorithm))
 }
 
-fn long_enough(secret: &[u8]) -> Result<&[u8], KeyError> {
-    (secret.len() >= MIN_SECRET_BYTES).then_some(secret).ok_or(KeyError::ShortSecret(secret.len()))
+fn secret(key: &[u8]) -> Result<&[u8], KeyError> {
+    if key.len() < MIN_SECRET_BYTES {
+        Err(KeyError::ShortSecret(key.len()))
+    } else if String::from_utf8_lossy(key).contains("-----BEGIN ") {
+        Err(KeyError::PemAsSecret)
+    } else {
+        Ok(key)
+    }
 }
 
 /// If the app turns on the library's other backend too, it picks neither and panics at first use.

@@ -43,14 +43,12 @@ struct Line {
 impl Log {
     /// Adds a deed, and says whether it is worth a frame: an act, or a refusal not seen lately.
     pub(super) fn add(&mut self, deed: Deed, now: Duration) -> bool {
-        let (is_read, is_act) = match deed.refusal {
-            Some(_) => (false, false),
-            None => (deed.read_only, !deed.read_only),
-        };
-        let (lines, room) = match (is_read, is_act) {
-            (true, _) => (&mut self.reads, MAX_READS),
-            (_, true) => (&mut self.acts, MAX_ACTS),
-            _ => (&mut self.refusals, MAX_REFUSALS),
+        let is_refusal = deed.refusal.is_some();
+        let is_read = deed.read_only && !is_refusal;
+        let (lines, room) = match deed.read_only {
+            _ if is_refusal => (&mut self.refusals, MAX_REFUSALS),
+            true => (&mut self.reads, MAX_READS),
+            false => (&mut self.acts, MAX_ACTS),
         };
         let seen = lines.iter().rposition(|line| line.deed == deed);
         // The order of acts and refusals matters, so only those in a row are folded.
@@ -69,7 +67,7 @@ impl Log {
             lines.pop_front();
         }
         lines.push_back(Line { deed, times, at: now, number: self.deeds });
-        is_act || (!is_read && seen.is_none())
+        if is_refusal { seen.is_none() } else { !is_read }
     }
 
     pub(super) fn entries(&self, now: Duration) -> Vec<LogEntry> {

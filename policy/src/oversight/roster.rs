@@ -1,14 +1,17 @@
 //! Who has called, and who is barred.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{HashMap, HashSet, hash_map::Entry},
     time::Duration,
 };
 
-use transom_core::{Deed, Grant, Peer};
+use transom_core::{Admission, Deed, Grant, Peer};
 
-use super::log::{Log, LogEntry};
-use crate::{Who, identity::Identity};
+use super::{Agent, AgentId, LogEntry, Standing, log::Log};
+use crate::{
+    Who,
+    identity::{Credentials, Identity},
+};
 
 /// How long a caller counts as active after a request of its is admitted.
 const ACTIVE_FOR: Duration = Duration::from_secs(30);
@@ -17,39 +20,11 @@ const MAX_STRANGERS: usize = 16;
 /// Callers that were never admitted cannot make the app draw more often than this.
 const STRANGER_NEWS_GAP: Duration = Duration::from_secs(1);
 
-/// A caller, as the person's panel lists it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Agent {
-    /// For [`Oversight::log`](crate::Oversight::log) and the controls.
-    pub id: AgentId,
-    /// Who it was at its latest request.
-    pub who: Who,
-    /// What its latest request was given, or nothing while it is barred.
-    pub grant: Grant,
-    /// It has been admitted in this run.
-    pub was_admitted: bool,
-    /// The person has revoked it, or a credential that it shares.
-    pub is_revoked: bool,
-    /// How long ago it last called.
-    pub idle_for: Duration,
-    /// How much longer it counts as active, if it does.
-    pub active_for: Option<Duration>,
-}
-
-/// Names an [`Agent`]. It is never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct AgentId(pub(super) u64);
-
-/// What one request shows of its caller.
-pub(super) struct Visitor {
-    pub(super) who: Who,
-    identity: Identity,
-    /// Revoked along with it.
-    aliases: HashSet<Identity>,
-    /// Not revoked along with it, as one process may hold several callers' tokens. But once that
-    /// is revoked, adding a token does not get round it.
-    without_token: Identity,
+/// One look at one request.
+pub(super) struct Visit<'a> {
+    pub(super) peer: &'a Peer,
+    pub(super) credentials: Credentials,
+    pub(super) now: Duration,
 }
 
 #[derive(Default)]
@@ -64,77 +39,70 @@ pub(super) struct Roster {
 
 struct Row {
     id: AgentId,
-    /// As it last was, but with all the aliases that it has ever shown.
-    visitor: Visitor,
-    grant: Grant,
+    who: Who,
+    credentials: Credentials,
+    /// What the inner policy last gave it, and until when. With no token kept, it cannot be asked.
+    base: (Grant, Duration),
     admitted_at: Option<Duration>,
     seen_at: Duration,
     last_visit: u64,
     log: Log,
 }
 
-impl Visitor {
-    pub(super) fn of(peer: &Peer) -> Self {
-        Self {
-            who: Who::of(peer),
-            identity: Identity::of(peer),
-            aliases: Identity::aliases(peer).collect(),
-            without_token: Identity::without_token(peer),
-        }
-    }
-
-    fn credentials(&self) -> impl Iterator<Item = &Identity> {
-        self.aliases.iter().chain([&self.identity])
-    }
-}
-
 impl Roster {
-    pub(super) fn bars(&self, visitor: &Visitor) -> bool {
-        self.stopped || self.is_revoked(visitor)
+    pub(super) fn bars(&self, credentials: Credentials) -> bool {
+        self.stopped || self.is_revoked(credentials)
     }
 
-    /// Notes what a request was given, and says whether the view should be woken.
-    pub(super) fn decided(&mut self, visitor: Visitor, grant: Grant, now: Duration) -> bool {
-        let (_, is_news) = self.visit(visitor, now, |row| {
-            let was_active = row.active_for(now).is_some();
-            row.grant = grant;
-            if grant != Grant::NOTHING {
+    /// Notes what the inner policy gave a request, and whether it was admitted in the end. Says
+    /// whether the view should be woken.
+    pub(super) fn decided(&mut self, visit: &Visit<'_>, base: Admission, admitted: bool) -> bool {
+        let now = visit.now;
+        let until = base.expires_in.map_or(Duration::MAX, |left| now.saturating_add(left));
+        let (_, is_news) = self.update(visit, |row| {
+            row.base = (base.grant, until);
+            let wakes_up = admitted && row.active_for(now).is_none();
+            if admitted {
                 row.admitted_at = Some(now);
             }
-            !was_active && grant != Grant::NOTHING
+            wakes_up
         });
         is_news
     }
 
     /// Logs a deed. Returns whose it is, and whether the view should be woken.
-    pub(super) fn record(
-        &mut self,
-        visitor: Visitor,
-        deed: Deed,
-        now: Duration,
-    ) -> (AgentId, bool) {
-        self.visit(visitor, now, |row| row.log.add(deed, now))
+    pub(super) fn record(&mut self, visit: &Visit<'_>, who: &Who, deed: Deed) -> (AgentId, bool) {
+        self.update(visit, |row| {
+            if row.who != *who {
+                row.who = who.clone();
+            }
+            row.log.add(deed, visit.now)
+        })
     }
 
     pub(super) fn active_for(&self, now: Duration) -> Option<Duration> {
-        let let_in = self.rows.values().filter(|row| !self.bars(&row.visitor));
+        let let_in = self.rows.values().filter(|row| !self.bars(row.credentials));
         let_in.filter_map(|row| row.active_for(now)).max()
     }
 
-    pub(super) fn agents(&self, now: Duration) -> Vec<Agent> {
-        let agent = |row: &Row| {
-            let barred = self.bars(&row.visitor);
-            Agent {
-                id: row.id,
-                who: row.visitor.who.clone(),
-                grant: if barred { Grant::NOTHING } else { row.grant },
-                was_admitted: row.admitted_at.is_some(),
-                is_revoked: self.is_revoked(&row.visitor),
-                idle_for: now.saturating_sub(row.seen_at),
-                active_for: row.active_for(now).filter(|_| !barred),
-            }
+    /// `standing` is told what the inner policy gives a caller that is not barred.
+    pub(super) fn agents(
+        &self,
+        now: Duration,
+        standing: impl Fn(Identity, Grant) -> Standing,
+    ) -> Vec<Agent> {
+        let agent = |(&identity, row): (&Identity, &Row)| Agent {
+            id: row.id,
+            who: row.who.clone(),
+            standing: match row.base {
+                _ if self.is_revoked(row.credentials) => Standing::Revoked,
+                _ if self.stopped => Standing::Stopped,
+                (grant, until) if now < until => standing(identity, grant),
+                _ => standing(identity, Grant::NOTHING),
+            },
+            idle_for: now.saturating_sub(row.seen_at),
         };
-        let mut agents: Vec<_> = self.rows.values().map(agent).collect();
+        let mut agents: Vec<_> = self.rows.iter().map(agent).collect();
         agents.sort_by_key(|agent| agent.id.0);
         agents
     }
@@ -143,74 +111,65 @@ impl Roster {
         self.row(id).map(|row| row.log.entries(now)).unwrap_or_default()
     }
 
-    pub(super) fn history(&self, identity: &Identity) -> Vec<Deed> {
-        self.rows.get(identity).map(|row| row.log.history()).unwrap_or_default()
+    pub(super) fn history(&self, identity: Identity) -> Vec<Deed> {
+        self.rows.get(&identity).map(|row| row.log.history()).unwrap_or_default()
     }
 
-    /// Returns the credentials that this revokes.
-    pub(super) fn revoke(&mut self, id: AgentId) -> Option<Vec<Identity>> {
-        let credentials: Vec<_> = self.row(id)?.visitor.credentials().cloned().collect();
-        self.revoked.extend(credentials.iter().cloned());
+    pub(super) fn revoke(&mut self, id: AgentId) -> Option<Credentials> {
+        let credentials = self.row(id)?.credentials;
+        self.revoked.extend(credentials.own());
         Some(credentials)
     }
 
-    /// Returns the credentials that this restores.
-    pub(super) fn restore(&mut self, id: AgentId) -> Option<Vec<Identity>> {
-        let visitor = &self.row(id)?.visitor;
-        let credentials: Vec<_> = visitor.credentials().cloned().collect();
-        let without_token = visitor.without_token.clone();
-        self.revoked.retain(|each| *each != without_token && !credentials.contains(each));
-        Some(credentials)
+    pub(super) fn restore(&mut self, id: AgentId) -> Option<Identity> {
+        let credentials = self.row(id)?.credentials;
+        for credential in credentials.shown() {
+            self.revoked.remove(&credential);
+        }
+        Some(credentials.identity)
     }
 
     fn row(&self, id: AgentId) -> Option<&Row> {
         self.rows.values().find(|row| row.id == id)
     }
 
-    fn is_revoked(&self, visitor: &Visitor) -> bool {
-        let mut shown = visitor.credentials().chain([&visitor.without_token]);
-        shown.any(|credential| self.revoked.contains(credential))
+    fn is_revoked(&self, credentials: Credentials) -> bool {
+        credentials.shown().any(|credential| self.revoked.contains(&credential))
     }
 
     /// Brings the caller's row up to date. `change` says whether what it did to the row is news.
-    fn visit(
+    fn update(
         &mut self,
-        mut visitor: Visitor,
-        now: Duration,
+        visit: &Visit<'_>,
         change: impl FnOnce(&mut Row) -> bool,
     ) -> (AgentId, bool) {
         self.visits += 1;
-        let known = self.rows.remove(&visitor.identity);
-        let is_new = known.is_none();
-        let mut row = if let Some(row) = known {
-            visitor.aliases.extend(row.visitor.aliases);
-            Row { visitor, ..row }
-        } else {
-            self.listed += 1;
-            Row::new(AgentId(self.listed), visitor)
-        };
-        (row.seen_at, row.last_visit) = (now, self.visits);
+        let entry = self.rows.entry(visit.credentials.identity);
+        let is_new = matches!(entry, Entry::Vacant(_));
+        self.listed += u64::from(is_new);
+        let row = entry.or_insert_with(|| Row::new(AgentId(self.listed), visit));
+        (row.seen_at, row.last_visit) = (visit.now, self.visits);
+        row.credentials.update(&visit.credentials);
 
         let was_admitted = row.admitted_at.is_some();
-        let is_news = change(&mut row) || is_new;
+        let is_news = change(row) || is_new;
         let (id, is_admitted) = (row.id, row.admitted_at.is_some());
         if is_new || is_admitted != was_admitted {
             self.make_room(is_admitted);
         }
-        self.rows.insert(row.visitor.identity.clone(), row);
-        (id, is_news && (is_admitted || self.allows_stranger_news(now)))
+        (id, is_news && (is_admitted || self.allows_stranger_news(visit.now)))
     }
 
-    /// Drops the idlest caller of a full class. Revoked ones stay, for the person to restore.
+    /// Drops the idlest caller of an overfull class. Revoked ones stay, for the person to restore.
     fn make_room(&mut self, admitted: bool) {
         let room = if admitted { MAX_ADMITTED } else { MAX_STRANGERS };
         let class = self.rows.iter().filter(|(identity, row)| {
             row.admitted_at.is_some() == admitted && !self.revoked.contains(identity)
         });
-        if class.clone().count() >= room
-            && let Some((idlest, _)) = class.min_by_key(|(_, row)| row.last_visit)
+        if class.clone().count() > room
+            && let Some((&idlest, _)) = class.min_by_key(|(_, row)| row.last_visit)
         {
-            self.rows.remove(&idlest.clone());
+            self.rows.remove(&idlest);
         }
     }
 
@@ -224,13 +183,14 @@ impl Roster {
 }
 
 impl Row {
-    fn new(id: AgentId, visitor: Visitor) -> Self {
+    fn new(id: AgentId, visit: &Visit<'_>) -> Self {
         Self {
             id,
-            visitor,
-            grant: Grant::NOTHING,
+            who: Who::of(visit.peer),
+            credentials: visit.credentials,
+            base: (Grant::NOTHING, Duration::ZERO),
             admitted_at: None,
-            seen_at: Duration::ZERO,
+            seen_at: visit.now,
             last_visit: 0,
             log: Log::default(),
         }
