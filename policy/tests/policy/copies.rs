@@ -1,0 +1,158 @@
+//! Several copies of an app share one file of approvals, and some are killed.
+
+use std::{
+    env,
+    io::{BufRead, BufReader},
+    path::Path,
+    process::{Child, Command, Stdio},
+    sync::mpsc,
+};
+
+use transom_core::{Error, Grant};
+
+use crate::{
+    approvals::place,
+    fixture::{App, MINUTE, REMEMBER, SECOND, bearer, only, paired},
+};
+
+const FILE: &str = "TEST_APPROVALS_FILE";
+const COUNT: &str = "TEST_APPROVALS_COUNT";
+const SAVED: &str = "saved ";
+
+#[test]
+#[ignore = "the other tests here run this as a process of its own"]
+fn a_copy_that_approves_callers() {
+    let app = App::remembering(Path::new(&env::var_os(FILE).unwrap()));
+    for _ in 0..env::var(COUNT).unwrap().parse().unwrap() {
+        let peer = app.remember("friend");
+        assert!(app.sync());
+        println!("\n{SAVED}{}", peer.token.unwrap());
+    }
+}
+
+/// `command` runs this test program.
+fn start_copy(command: &mut Command, file: &Path, approvals: usize) -> Child {
+    command.args(["--ignored", "--exact", "--nocapture", "copies::a_copy_that_approves_callers"]);
+    command.env(FILE, file).env(COUNT, approvals.to_string());
+    command.stdout(Stdio::piped()).spawn().unwrap()
+}
+
+fn this_program() -> Command {
+    Command::new(env::current_exe().unwrap())
+}
+
+/// The tokens that a copy says it has saved, as it says so.
+fn saved_by(copy: &mut Child) -> impl Iterator<Item = String> + use<> {
+    let lines = BufReader::new(copy.stdout.take().unwrap()).lines().map(Result::unwrap);
+    lines.filter_map(|line| line.strip_prefix(SAVED).map(str::to_owned))
+}
+
+#[track_caller]
+fn assert_all_are_kept(file: &Path, tokens: &[String]) {
+    let app = App::remembering(file);
+    assert_eq!(app.consent().file_problem(), None);
+    for token in tokens {
+        assert_eq!(app.call(&bearer(token)), Ok(Grant::OPERATOR));
+    }
+}
+
+#[test]
+fn processes_that_write_at_once_lose_none_of_each_others_approvals() {
+    let (_folder, file) = place();
+    let mut tokens = Vec::new();
+    for mut copy in [(); 3].map(|()| start_copy(&mut this_program(), &file, 25)) {
+        tokens.extend(saved_by(&mut copy));
+        assert!(copy.wait().unwrap().success());
+    }
+    assert_eq!(tokens.len(), 75);
+    assert_all_are_kept(&file, &tokens);
+}
+
+#[test]
+fn approvals_survive_a_writer_that_is_killed_again_and_again() {
+    let (_folder, file) = place();
+    let mut tokens = Vec::new();
+    for round in 1..=8 {
+        let mut copy = start_copy(&mut this_program(), &file, 10_000);
+        let mut saved = saved_by(&mut copy);
+        tokens.extend(saved.by_ref().take(round));
+        copy.kill().unwrap();
+        copy.wait().unwrap();
+        tokens.extend(saved);
+        assert_all_are_kept(&file, &tokens);
+    }
+    assert!(tokens.len() >= 36);
+}
+
+/// A limit on file size has the kernel kill the writer part of the way through its bytes.
+#[cfg(unix)]
+#[test]
+fn approvals_survive_a_kill_in_the_middle_of_a_write() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let (_folder, file) = place();
+    let mut limited = Command::new("sh");
+    limited.args(["-c", r#"ulimit -c 0 && ulimit -f 4 && exec "$0" "$@""#]);
+    let mut copy = start_copy(limited.arg(env::current_exe().unwrap()), &file, 100);
+    let mut tokens: Vec<_> = saved_by(&mut copy).collect();
+    assert!(copy.wait().unwrap().signal().is_some());
+    let draft = std::fs::read(file.with_added_extension("new")).unwrap();
+    assert!(serde_json::from_slice::<serde_json::Value>(&draft).unwrap_err().is_eof());
+    assert!(!draft.is_empty() && !tokens.is_empty());
+    assert_all_are_kept(&file, &tokens);
+
+    let next = App::remembering(&file);
+    tokens.extend(next.remember("next").token);
+    assert!(next.sync());
+    assert_all_are_kept(&file, &tokens);
+}
+
+#[test]
+fn a_copy_does_not_bring_back_what_another_has_forgotten() {
+    let (_folder, file) = place();
+    let first = App::remembering(&file);
+    first.remember("forgotten");
+    assert!(first.sync());
+    let second = App::remembering(&file);
+    first.consent().forget(only(first.consent().approvals()).id);
+    assert!(first.sync());
+
+    let kept = paired("kept");
+    second.meet(&kept, REMEMBER);
+    assert!(second.sync());
+    let approval = only(App::remembering(&file).consent().approvals());
+    assert_eq!(approval.name.as_deref(), Some("kept"));
+}
+
+#[test]
+fn an_answer_in_one_copy_closes_the_prompt_in_another() {
+    let ((_folder, file), peer) = (place(), paired("friend"));
+    let (first, second) = (App::remembering(&file), App::remembering(&file));
+    assert_eq!(second.call(&peer), Err(Error::ConsentPending));
+    first.meet(&peer, REMEMBER);
+    assert!(first.sync() && second.sync());
+    assert_eq!(second.consent().prompts(), []);
+    assert_eq!(second.call(&peer), Ok(Grant::OPERATOR));
+}
+
+#[test]
+fn a_request_makes_a_copy_notice_what_another_has_revoked() {
+    let (_folder, file) = place();
+    let first = App::remembering(&file);
+    let peer = first.remember("friend");
+    assert!(first.sync());
+    let second = App::remembering(&file);
+    let mut wait = second.wait(&peer);
+    first.oversight.revoke(first.agent().id);
+    assert!(first.sync());
+
+    let (wake, woken) = mpsc::channel();
+    second.oversight.on_change(move || _ = wake.send(()));
+    second.clock.advance(2 * SECOND);
+    let _ = second.call(&peer);
+    while !second.consent().approvals().is_empty() {
+        woken.recv_timeout(MINUTE).unwrap();
+    }
+    assert!(second.sync());
+    assert_eq!(wait.outcome(), Some(Err(Error::ConsentPending)));
+}
