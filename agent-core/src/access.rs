@@ -145,6 +145,10 @@ impl Access {
         &**self.surface.clock()
     }
 
+    pub(crate) fn caller(&self) -> &Caller {
+        &self.call.caller
+    }
+
     /// Notes what the request is about, unless that is known already.
     pub(crate) fn is_about(&self, subject: &str) {
         self.call.subject.get_or_init(|| subject.to_owned());

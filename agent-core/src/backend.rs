@@ -12,7 +12,7 @@
 use std::{fmt, sync::Arc};
 
 use crate::{
-    Error, Handle, Permit, Picture, Tree,
+    Error, Handle, Instruments, Permit, Picture, Tree,
     stage::{Delivery, Stage},
 };
 
@@ -25,6 +25,11 @@ pub trait Backend: Send + Sync + 'static {
     /// Whether the app may have changed without a tree being published, as a hidden window can.
     fn is_behind(&self) -> bool {
         false
+    }
+
+    /// Its counters and its clock, if it runs the app's frames.
+    fn instruments(&self) -> Option<&dyn Instruments> {
+        None
     }
 }
 

@@ -11,13 +11,16 @@
 
 mod access;
 mod act;
+mod align;
 mod backend;
 mod catalog;
 mod clock;
 mod desk;
 mod error;
+mod events;
 mod geometry;
 mod grant;
+mod instruments;
 mod keys;
 mod ledger;
 mod marks;
@@ -46,8 +49,10 @@ pub use catalog::{Catalog, CommandRule};
 pub use clock::{BoxFuture, Clock};
 pub use desk::{Desk, Order, Task};
 pub use error::{CommandError, Error, Outcome};
+pub use events::{Actor, Event, Filter, Polled, Subscription, Verb};
 pub use geometry::{Point, Rect};
 pub use grant::{Capability, Grant, UnknownCapability};
+pub use instruments::{AppTime, Instruments, Stats};
 pub use keys::{Chord, Key, Keys, MAX_CHORDS, Modifiers};
 pub use marks::{Exposure, Marks, Tier};
 pub use patience::REPLY_TIMEOUT;
@@ -62,8 +67,8 @@ pub use read::{
 };
 pub use refs::Ref;
 pub use role::Role;
-pub use surface::{Surface, Terms};
+pub use surface::{Job, Surface, Terms};
 pub use target::Target;
-pub use tree::{Handle, Layer, NodeSpec, Toggles, Traits, Tree, TreeBuilder, Window};
+pub use tree::{Gesture, Handle, Layer, NodeSpec, Toggles, Traits, Tree, TreeBuilder, Window};
 pub use versions::Version;
 pub use view::{Content, Element, View};

@@ -19,7 +19,7 @@ use crate::{Access, Error, Grant, sight::Sight};
 
 impl Access {
     /// Runs `read` on the current tree, for a caller that may read.
-    async fn read<T>(
+    pub(crate) async fn read<T>(
         &self,
         read: impl FnOnce(&mut Sight<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
@@ -34,6 +34,6 @@ impl Access {
     }
 }
 
-fn may_read(grant: Grant) -> Result<(), Error> {
+pub(crate) fn may_read(grant: Grant) -> Result<(), Error> {
     grant.require(Grant::READER, "reading the app")
 }

@@ -49,11 +49,14 @@ pub(crate) struct Refs {
 
 impl Refs {
     pub(crate) fn of(&mut self, element: Element<'_>) -> Ref {
-        let identity = element.identity();
+        self.of_identity(element.identity(), element.listed_from())
+    }
+
+    pub(crate) fn of_identity(&mut self, identity: Identity, listed_from: Tier) -> Ref {
         if let Some(&known) = self.by_identity.get(&identity) {
             return known;
         }
-        let fresh = self.issue(element.listed_from());
+        let fresh = self.issue(listed_from);
         self.by_identity.insert(identity, fresh);
         self.by_ref.insert(fresh, identity);
         fresh

@@ -14,8 +14,8 @@ use parking_lot::Mutex;
 use tokio::sync::{oneshot, watch};
 
 use crate::{
-    Clock, Effect, Error, Handle, Permit, Receipt, Report, Tree, Waiting, desk::Errand,
-    relay::Resume,
+    Caller, Clock, Effect, Error, Handle, Permit, Receipt, Report, Tree, Waiting, desk::Errand,
+    events::Subscribers, relay::Resume,
 };
 
 pub(crate) struct Stage {
@@ -23,7 +23,10 @@ pub(crate) struct Stage {
     pub(crate) shown: watch::Sender<Shown>,
     /// The orders that the permit in progress lets the app run.
     pub(crate) errand: Mutex<Option<Arc<Errand>>>,
+    pub(crate) subscribers: Subscribers,
     step: Mutex<Option<Step>>,
+    /// Whose permit is being carried out.
+    actor: Mutex<Option<Caller>>,
     last_pulse: Mutex<Option<Duration>>,
     wanted: AtomicBool,
     /// The backend is in the middle of reporting, and will look for a next step by itself.
@@ -34,8 +37,8 @@ pub(crate) struct Stage {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Shown {
     pub(crate) tree: Option<Arc<Tree>>,
-    /// The app reports work of its own.
-    pub(crate) busy: bool,
+    /// How many jobs of its own the app reports.
+    pub(crate) jobs: usize,
     /// Some caller has the floor.
     pub(crate) acting: bool,
     pub(crate) gone: bool,
@@ -43,6 +46,7 @@ pub(crate) struct Shown {
 
 /// An effect that is yet to be checked.
 pub(crate) struct Step {
+    pub(crate) caller: Caller,
     pub(crate) waiting: Waiting,
     pub(crate) check: Box<Check>,
     pub(crate) answer: oneshot::Sender<Result<Report, Error>>,
@@ -71,7 +75,9 @@ impl Stage {
             clock,
             shown: watch::Sender::default(),
             errand: Mutex::default(),
+            subscribers: Subscribers::default(),
             step: Mutex::default(),
+            actor: Mutex::default(),
             last_pulse: Mutex::default(),
             wanted: AtomicBool::default(),
             attended: AtomicBool::default(),
@@ -92,6 +98,12 @@ impl Stage {
 
     pub(crate) fn publish(&self, tree: Arc<Tree>) {
         self.pulse();
+        let before = self.shown.borrow().tree.clone();
+        // Events first, so that whoever sees the new tree finds them queued.
+        if let Some(before) = &before {
+            let actor = self.actor.lock().clone();
+            self.subscribers.announce(before, &tree, actor.as_ref(), self.clock.now());
+        }
         self.shown.send_modify(|shown| shown.tree = Some(tree));
     }
 
@@ -105,6 +117,7 @@ impl Stage {
 
     pub(crate) fn close(&self) {
         self.shown.send_modify(|shown| shown.gone = true);
+        self.subscribers.clear();
     }
 
     /// Only the holder of the floor offers a step, so there is never another.
@@ -137,12 +150,15 @@ impl Stage {
                 }
                 Err(refusal) => Err(refusal),
             };
-            let Step { answer, owner, .. } = slot.take()?;
+            let Step { caller, answer, owner, .. } = slot.take()?;
             drop(slot);
 
             let delivery = Delivery { stage: self.clone(), answer, owner };
             match allowed {
-                Ok(effect) => return Some(Permit::new(effect, Receipt::new(delivery))),
+                Ok(effect) => {
+                    *self.actor.lock() = Some(caller);
+                    return Some(Permit::new(effect, Receipt::new(delivery)));
+                }
                 Err(refusal) => delivery.conclude(Err(refusal)),
             }
         }
@@ -153,6 +169,7 @@ impl Delivery {
     pub(crate) fn conclude(self, result: Result<Report, Error>) {
         let Self { stage, answer, owner } = self;
         stage.errand.lock().take();
+        stage.actor.lock().take();
         stage.attended.store(true, Ordering::SeqCst);
         if let (Ok(()), Some(owner)) = (answer.send(result), owner.as_ref().and_then(Weak::upgrade))
         {

@@ -48,6 +48,17 @@ pub struct Terms {
     pub catalog: Catalog,
 }
 
+/// Work of the app's own that is under way. It ends when this is dropped, on any thread.
+#[derive(Debug)]
+#[must_use = "the job ends when this is dropped"]
+pub struct Job(Arc<Stage>);
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.0.shown.send_modify(|shown| shown.jobs -= 1);
+    }
+}
+
 impl Terms {
     /// `policy`, under the ceiling [`Grant::PROTECTED_OPERATOR`], for an app with no commands.
     pub fn new(policy: impl Policy) -> Self {
@@ -105,12 +116,20 @@ impl Surface {
         &self.0.stage.clock
     }
 
-    /// Says whether the app has work of its own under way. While it has, it is not idle.
-    pub fn set_busy(&self, busy: bool) {
-        self.0
-            .stage
-            .shown
-            .send_if_modified(|shown| std::mem::replace(&mut shown.busy, busy) != busy);
+    /// The most that any caller gets.
+    pub fn ceiling(&self) -> Grant {
+        self.0.ceiling
+    }
+
+    /// Whether the backend has [`Instruments`](crate::Instruments).
+    pub fn has_instruments(&self) -> bool {
+        self.0.backend.instruments().is_some()
+    }
+
+    /// Reports work of the app's own. The app is not idle until the job is dropped.
+    pub fn job(&self) -> Job {
+        self.0.stage.shown.send_modify(|shown| shown.jobs += 1);
+        Job(self.0.stage.clone())
     }
 
     /// Answers `app_gone` to whatever is under way, and to all that follows.

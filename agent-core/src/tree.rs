@@ -2,6 +2,7 @@
 //! can read it: reads go through a [`View`](crate::View).
 
 mod builder;
+mod join;
 mod layers;
 
 use std::{fmt, ops::Range, sync::LazyLock};
@@ -76,6 +77,19 @@ pub struct Window {
     pub person_is_typing: bool,
     /// Nothing is about to be redrawn.
     pub at_rest: bool,
+    /// What has changed since the last tree follows from the person's input.
+    pub person_acted: bool,
+    /// What was done since the last tree that no tree shows.
+    pub gestures: Vec<(Handle, Gesture)>,
+}
+
+/// Something that is done to a node and may leave no trace in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gesture {
+    /// It was clicked.
+    Click,
+    /// Enter was pressed in it.
+    Submit,
 }
 
 /// An app's interface at one moment, with its marks already inherited.
@@ -103,7 +117,7 @@ pub(crate) struct Span {
     end: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Node {
     pub(crate) handle: Handle,
     pub(crate) identity: Identity,
@@ -162,6 +176,10 @@ impl Tree {
 
     pub(crate) fn find(&self, identity: Identity) -> Option<usize> {
         self.nodes.iter().position(|node| node.identity == identity)
+    }
+
+    pub(crate) fn windows(&self) -> &[Window] {
+        &self.windows
     }
 
     pub(crate) fn window(&self, index: usize) -> &Window {

@@ -259,6 +259,19 @@ impl<'t> Element<'t> {
         self.node.listed_from
     }
 
+    /// The strictest tier of anything that it shows to this grant.
+    pub(crate) fn shown_tier(self) -> Tier {
+        let content = [self.node.marks.tier, self.node.name_tier];
+        content.into_iter().filter(|&tier| self.view.reads(tier)).fold(self.listed_from(), Ord::max)
+    }
+
+    /// Whether it is the element with this identity, or inside it.
+    pub(crate) fn is_within(self, outer: Identity) -> bool {
+        let tree = self.view.tree;
+        std::iter::successors(Some(self.node), |node| node.parent.map(|parent| tree.node(parent)))
+            .any(|node| node.identity == outer)
+    }
+
     fn displayed_name(self) -> Option<&'t str> {
         let name =
             self.view.tree.text(self.node.name).filter(|_| self.view.reads(self.node.name_tier));

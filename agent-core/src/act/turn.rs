@@ -136,8 +136,8 @@ impl Turn {
                 })
             }
         };
-        let owner = self.access.relay.clone();
-        shared.stage.offer(Step { waiting, check: Box::new(check), answer, owner });
+        let (caller, owner) = (self.access.caller().clone(), self.access.relay.clone());
+        shared.stage.offer(Step { caller, waiting, check: Box::new(check), answer, owner });
         let _withdraw = Withdraw(&shared.stage);
         if !shared.stage.is_attended() {
             shared.backend.wake();

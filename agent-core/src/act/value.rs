@@ -173,8 +173,8 @@ fn option<'a>(
     let found =
         named(&|own| own == name).or_else(|| named(&|own| own.trim().to_lowercase() == lower));
     found.copied().ok_or_else(|| {
-        let names = all.iter().filter_map(|option| option.name()).take(MAX_OPTIONS);
-        let names: Vec<_> = names.map(|name| Quoted(name).to_string()).collect();
-        Error::bad_params(format!("{} is not an option; use {}", Quoted(name), names.join(", ")))
+        let known = all.iter().filter_map(|option| option.name()).take(MAX_OPTIONS);
+        let known: Vec<_> = known.map(|name| Quoted(name).to_string()).collect();
+        Error::bad_params(format!("{} is not an option; use {}", Quoted(name), known.join(", ")))
     })
 }

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::{
     SnapshotQuery, outline,
     snapshot::{self, Entry},
 };
-use crate::{Access, Element, Error, Tree, sight::Sight};
+use crate::{
+    Access, Element, Error, Tree,
+    align::{Pair, align},
+    sight::Sight,
+};
 
 /// The longest that the diff of an act gets.
 const MAX_DIFF_CHARS: usize = 2000;
@@ -105,32 +107,20 @@ fn compare<'o, 'n>(
     old: &[Entry<'o>],
     new: &[Entry<'n>],
 ) -> (Vec<(Change, Element<'n>)>, Vec<Element<'o>>) {
-    // Most of two trees lines up, and needs no table.
-    let lines_up = |((_, was), (_, is)): &(&Entry<'_>, &Entry<'_>)| was.identity() == is.identity();
-    let head = old.iter().zip(new).take_while(lines_up).count();
-    let tail =
-        old.iter().skip(head).rev().zip(new.iter().skip(head).rev()).take_while(lines_up).count();
-    let middle = old.get(head..old.len() - tail).unwrap_or_default();
-    let mut unmatched: FxHashMap<_, _> =
-        middle.iter().map(|&(_, was)| (was.identity(), was)).collect();
-
-    let mut present = Vec::new();
-    for (position, &(_, is)) in new.iter().enumerate() {
-        let from_end = new.len() - position;
-        let was = if position < head {
-            old.get(position).map(|&(_, was)| was)
-        } else if from_end <= tail {
-            old.get(old.len() - from_end).map(|&(_, was)| was)
-        } else {
-            unmatched.remove(&is.identity())
-        };
-        match was {
-            None => present.push((Change::Added, is)),
-            Some(was) if !outline::look_the_same(was, is) => present.push((Change::Changed, is)),
-            Some(_) => {}
-        }
-    }
-    let gone =
-        middle.iter().map(|&(_, was)| was).filter(|was| unmatched.contains_key(&was.identity()));
-    (present, gone.collect())
+    let (mut present, mut gone) = (Vec::new(), Vec::new());
+    align(
+        old,
+        new,
+        |(_, was)| was.identity(),
+        |(_, is)| is.identity(),
+        |pair| match pair {
+            Pair::Added((_, &(_, is))) => present.push((Change::Added, is)),
+            Pair::Kept((_, &(_, was)), (_, &(_, is))) if !outline::look_the_same(was, is) => {
+                present.push((Change::Changed, is));
+            }
+            Pair::Kept(..) => {}
+            Pair::Removed((_, &(_, was))) => gone.push(was),
+        },
+    );
+    (present, gone)
 }

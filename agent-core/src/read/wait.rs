@@ -81,7 +81,7 @@ fn holds(condition: &Condition, sight: &Sight<'_>, shown: &Shown) -> Result<bool
         Condition::Text { text, scope: Some(scope) } => {
             find(scope)?.is_some_and(|scope| scope.subtree().any(|it| it.mentions(text)))
         }
-        Condition::Idle => !shown.busy && !shown.acting && sight.tree.is_at_rest(),
+        Condition::Idle => shown.jobs == 0 && !shown.acting && sight.tree.is_at_rest(),
     })
 }
 

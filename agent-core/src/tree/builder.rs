@@ -53,6 +53,7 @@ pub struct NodeSpec<'a> {
 /// [`close`](Self::close) it.
 pub struct TreeBuilder {
     tree: Tree,
+    window: Handle,
     open: Vec<Ancestor>,
     identities_from_ids: FxHashSet<Identity>,
     labelled: Vec<(usize, Handle)>,
@@ -69,8 +70,8 @@ struct Ancestor {
 }
 
 impl TreeBuilder {
-    /// A builder with room for about `nodes` nodes.
-    pub fn new(exposure: Exposure, nodes: usize) -> Self {
+    /// A builder for one window, with room for about `nodes` nodes.
+    pub fn new(window: Handle, exposure: Exposure, nodes: usize) -> Self {
         let tree = Tree {
             nodes: Vec::with_capacity(nodes),
             text: String::with_capacity(nodes * 16),
@@ -79,6 +80,7 @@ impl TreeBuilder {
         };
         Self {
             tree,
+            window,
             open: Vec::new(),
             identities_from_ids: FxHashSet::default(),
             labelled: Vec::new(),
@@ -181,7 +183,7 @@ impl TreeBuilder {
         let by_id = spec
             .id
             .filter(|_| !spec.row)
-            .map(|id| digest((above.row, id, marks.tier, marks.excluded)));
+            .map(|id| digest((self.window, above.row, id, marks.tier, marks.excluded)));
         by_id
             .filter(|&identity| self.identities_from_ids.insert(identity))
             .unwrap_or_else(|| digest((spec.handle, spec.role)))

@@ -1,0 +1,62 @@
+//! The developer's view of an app's frames.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::{Access, Capability, Error, Grant};
+
+/// What a backend that runs an app's frames can tell about them. Neither method may block.
+pub trait Instruments {
+    /// The counters. With `reset` they start again from zero afterwards.
+    fn stats(&self, reset: bool) -> Stats;
+
+    /// The time that the next frame sees.
+    fn time(&self) -> AppTime;
+}
+
+/// What an app has done since its first caller came, or since the last reset.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Stats {
+    /// Frames, each of one or more passes.
+    pub frames: u64,
+    /// Runs of the app's interface code.
+    pub passes: u64,
+    /// The time of a frame without its painting.
+    pub mean_frame_ms: f64,
+    /// The longest such time.
+    pub max_frame_ms: f64,
+    /// Jobs that the app reports as under way now.
+    pub jobs: usize,
+    /// How many frames each reason has caused.
+    pub wakes: BTreeMap<String, u64>,
+}
+
+/// The time that an app's frames see.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct AppTime {
+    /// It is being held still.
+    pub paused: bool,
+    /// In seconds.
+    pub time: f64,
+}
+
+impl Access {
+    /// The app's counters. With `reset` they start again from zero afterwards.
+    pub async fn stats(&self, reset: bool) -> Result<Stats, Error> {
+        let stats = self.instruments("reading the app's counters").await?.stats(reset);
+        Ok(Stats { jobs: self.surface.0.stage.shown.borrow().jobs, ..stats })
+    }
+
+    /// The time that the app's next frame sees.
+    pub async fn time(&self) -> Result<AppTime, Error> {
+        Ok(self.instruments("reading the app's clock").await?.time())
+    }
+
+    async fn instruments(&self, doing: &str) -> Result<&dyn Instruments, Error> {
+        self.grant()?.require(Grant::of(Capability::EditTree), doing)?;
+        self.any_tree().await?;
+        let instruments = self.surface.0.backend.instruments();
+        instruments.ok_or_else(|| Error::unsupported("this app's frames are out of reach"))
+    }
+}

@@ -1,0 +1,43 @@
+//! Several windows in one tree.
+
+use super::{Node, Span, Tree, Window};
+
+impl Tree {
+    /// One tree of several windows' trees, the main one first. `news` is the index of the one that
+    /// has just been built: what was done in the others has been announced already.
+    pub fn join(trees: &[&Self], news: usize) -> Self {
+        let mut joined = Self::default();
+        for (index, tree) in trees.iter().enumerate() {
+            let (nodes, windows) = (joined.nodes.len(), joined.windows.len());
+            let text = u32::try_from(joined.text.len()).unwrap_or(u32::MAX);
+            let moved = |span: Option<Span>| {
+                let Span { start, end } = span?;
+                Some(Span { start: start.checked_add(text)?, end: end.checked_add(text)? })
+            };
+            joined.text.push_str(&tree.text);
+            joined.nodes.extend(tree.nodes.iter().map(|node| Node {
+                parent: node.parent.map(|parent| parent + nodes),
+                end: node.end + nodes,
+                window: node.window + windows,
+                class: moved(node.class),
+                id: moved(node.id),
+                given_name: moved(node.given_name),
+                name: moved(node.name),
+                value: moved(node.value),
+                command: moved(node.command),
+                ..node.clone()
+            }));
+            joined.windows.extend(tree.windows.iter().cloned().map(|window| match index {
+                _ if index == news => window,
+                _ => Window { person_acted: false, gestures: Vec::new(), ..window },
+            }));
+            joined.marked_only |= tree.marked_only;
+            // Each window has a focus of its own. The one that the person types in counts first.
+            let is_typed_in = tree.windows.iter().any(|window| window.person_is_typing);
+            if let Some(focus) = tree.focus.filter(|_| joined.focus.is_none() || is_typed_in) {
+                joined.focus = Some(focus + nodes);
+            }
+        }
+        joined
+    }
+}
