@@ -140,6 +140,11 @@ impl Access {
         relay::run(|relay| steps(Self { relay: Some(relay), ..self.clone() })).await
     }
 
+    /// Whether it is inside [`Self::in_one_frame`], and so may be running on the UI thread.
+    pub fn shares_a_frame(&self) -> bool {
+        self.relay.is_some()
+    }
+
     /// The time that the surface goes by.
     pub fn clock(&self) -> &dyn Clock {
         &**self.surface.clock()
