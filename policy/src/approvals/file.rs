@@ -19,6 +19,8 @@ use crate::{
 const VERSION: u64 = 1;
 const MAX_BYTES: u64 = 4 << 20;
 const MAX_CAUSE_CHARS: usize = 200;
+/// The end of the year 9999, past which date formatters fail.
+const LATEST_TIME: u64 = 253_402_300_799;
 
 /// Why approvals cannot be remembered just now. Its text is for the person.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -150,14 +152,16 @@ impl Record {
 
     fn into_approval(self) -> Result<Approval, &'static str> {
         let grant = self.grant.parse().ok().filter(|&grant| Grant::OPERATOR.covers(grant));
-        let approved_at = SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(self.approved_at));
+        if self.approved_at > LATEST_TIME {
+            return Err("an approved_at is not in seconds since 1970");
+        }
         Ok(Approval {
             id: ApprovalId(self.token_sha256),
             grant: grant.ok_or("a grant holds something other than read and act")?,
             name: self.name.as_deref().and_then(legible_name),
             program: self.program.as_deref().map(legible_path),
             parent_program: self.parent_program.as_deref().map(legible_path),
-            approved_at: approved_at.ok_or("a time is out of range")?,
+            approved_at: SystemTime::UNIX_EPOCH + Duration::from_secs(self.approved_at),
         })
     }
 }

@@ -150,6 +150,7 @@ fn a_damaged_or_newer_file_grants_nothing_says_so_and_is_not_overwritten() {
         (good.replace(r#""version": 1,"#, ""), "missing field `version`"),
         (good.replace("read,act", "read,read_private"), "other than read and act"),
         (good.replace(r#"_sha256": ""#, r#"_sha256": "0"#), "is damaged"),
+        (good.replace(r#"_at": "#, r#"_at": 999"#), "not in seconds"),
         (good.clone() + &" ".repeat(4 << 20), "at most 4 MiB"),
         (good.replace(r#""version": 1"#, r#""version": 2"#), "newer format 2"),
     ] {
