@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use transom_core::{Error, Grant, Peer};
 use transom_policy::{Answer, ConsentOptions, FileProblem, FirstOf, Term, key_holders};
 
-use crate::fixture::{ALLOW, App, REMEMBER, key_holder, only, paired, process, with_token};
+use crate::fixture::{ALLOW, App, REMEMBER, SECOND, key_holder, only, paired, process, with_token};
 
 /// A place for the file, in a folder that does not exist yet.
 pub(crate) fn place() -> (TempDir, PathBuf) {
@@ -212,7 +212,7 @@ fn no_decision_or_control_waits_for_a_file_that_is_held_up() {
     app.oversight.revoke(app.agent().id);
     let new = app.remember("new");
     assert_eq!((app.call(&old), app.call(&new)), (Err(Error::Revoked), Ok(Grant::OPERATOR)));
-    assert_eq!(App::remembering(&file).call(&old), Ok(Grant::OPERATOR), "the lock was ignored");
+    assert!(!app.consent().sync(SECOND / 4), "the lock was ignored");
 
     drop(lock);
     assert!(app.sync());
