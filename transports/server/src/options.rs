@@ -14,6 +14,10 @@ pub(crate) type StdioTransport =
 pub struct Options {
     pub(crate) control_port: Option<u16>,
     pub(crate) unix_socket: bool,
+    #[cfg(feature = "http")]
+    pub(crate) http: Option<u16>,
+    #[cfg(feature = "http")]
+    pub(crate) mcp_handler: Option<std::sync::Arc<dyn transom_wire::McpHandler>>,
     pub(crate) stdio: Option<StdioTransport>,
     pub(crate) limits: Limits,
     pub(crate) folders: Option<Folders>,
@@ -35,6 +39,20 @@ impl Options {
     /// Opens the owner-only Unix socket. Does nothing on a system that has none.
     pub fn unix_socket(mut self) -> Self {
         self.unix_socket = cfg!(unix);
+        self
+    }
+
+    /// Opens loopback HTTP on this port, or any free one for 0.
+    #[cfg(feature = "http")]
+    pub fn http(mut self, port: u16) -> Self {
+        self.http = Some(port);
+        self
+    }
+
+    /// Gives `/mcp` to `handler`, if HTTP is opened.
+    #[cfg(feature = "http")]
+    pub fn mcp_handler(mut self, handler: impl transom_wire::McpHandler) -> Self {
+        self.mcp_handler = Some(std::sync::Arc::new(handler));
         self
     }
 
@@ -77,6 +95,10 @@ impl Options {
     }
 
     pub(crate) fn has_socket(&self) -> bool {
+        #[cfg(feature = "http")]
+        if self.http.is_some() {
+            return true;
+        }
         self.control_port.is_some() || self.unix_socket
     }
 }

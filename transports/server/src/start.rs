@@ -68,6 +68,15 @@ impl Sockets {
             self.endpoints.unix = Some(path);
             self.serving.push(Box::pin(listener.serve(self.service.clone())));
         }
+        #[cfg(feature = "http")]
+        if let Some(port) = options.http {
+            let mut listener = transom_wire::HttpPort::bind(port).map_err(unavailable(port))?;
+            if let Some(handler) = &options.mcp_handler {
+                listener = listener.with_mcp(handler.clone());
+            }
+            self.endpoints.http = Some(listener.url());
+            self.serving.push(Box::pin(listener.serve(self.service.clone())));
+        }
         Ok(files.announce(self.endpoints.clone())?)
     }
 }

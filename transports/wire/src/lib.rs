@@ -2,15 +2,19 @@
 //!
 //! A [`Service`] puts an [`Endpoint`](transom_protocol::Endpoint) on a pipe, the [`ControlPort`],
 //! a Unix socket or loopback HTTP. It finds out who is calling, and leaves what they may do to the
-//! endpoint. [`RuntimeFiles`] tell launchers where the app listens, and [`Folders`] finds it again.
+//! endpoint. [`RuntimeFiles`] tell launchers where the app listens, [`Folders`] finds it again,
+//! and a [`Client`] calls it.
 //!
 //! All futures here need a tokio runtime with I/O and time enabled.
 
+mod client;
 mod conversation;
 mod credentials;
 mod discovery;
 mod files;
 mod folders;
+#[cfg(feature = "http")]
+mod http;
 mod key;
 mod limits;
 mod lines;
@@ -25,9 +29,12 @@ mod service;
 #[cfg(unix)]
 mod unix_socket;
 
+pub use client::{Address, Client};
 pub use discovery::{App, AppId, Endpoints, FindError, InvalidAppId, Selector};
 pub use files::RuntimeFiles;
 pub use folders::{FileError, Folders};
+#[cfg(feature = "http")]
+pub use http::{HttpPort, HttpResponse, McpHandler};
 pub use key::{ControlKey, NotAKey};
 pub use limits::Limits;
 pub use port::ControlPort;

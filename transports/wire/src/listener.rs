@@ -111,7 +111,8 @@ async fn close(
     service: &Service,
 ) -> io::Result<()> {
     stream.write_all(farewell).await?;
-    stream.shutdown().await?;
+    // HTTP has done this already, and some systems refuse to do it twice.
+    _ = stream.shutdown().await;
     let Ok(_permit) = draining.try_acquire() else { return Ok(()) };
     let (mut rest, mut nowhere) = (stream.take(service.limits.drain_bytes), tokio::io::sink());
     tokio::select! {
