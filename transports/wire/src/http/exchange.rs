@@ -1,9 +1,14 @@
 //! One HTTP request, from its head to its response.
 
+use std::{
+    pin::Pin,
+    task::{Context, Poll},
+};
+
 use bytes::Bytes;
 use http::{HeaderMap, Method, Request, StatusCode, header::AUTHORIZATION};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
-use hyper::body::{Body, Incoming};
+use hyper::body::{Body, Frame, Incoming, SizeHint};
 use transom_core::{Error, Peer};
 use transom_protocol::{Call, Fault, Object};
 
@@ -14,7 +19,7 @@ use super::{
 use crate::{
     Service,
     message::{AUTH, Message, reply_line, too_long},
-    seats::{Refusal, Seat},
+    seats::{Busy, Refusal, Seat},
 };
 
 /// What the requests of one connection share.
@@ -83,12 +88,7 @@ impl Exchange<'_> {
         head.headers.remove(AUTHORIZATION);
         head.extensions.insert(peer);
         let response = handler.handle(Request::from_parts(head, body)).await;
-        // The call is under way for as long as its response streams.
-        let hold_seat = move |frame| {
-            let _busy = &busy;
-            frame
-        };
-        Ok(response.map(|body| body.map_frame(hold_seat).boxed()))
+        Ok(response.map(|body| Seated { body, _busy: busy }.boxed()))
     }
 
     fn identify(&self, headers: &HeaderMap) -> Result<Peer, Rejection> {
@@ -121,5 +121,31 @@ impl Exchange<'_> {
             Ok(bytes.into())
         };
         tokio::time::timeout(deadline, gather).await.map_err(|_| Refusal::Late(deadline))?
+    }
+}
+
+/// A body that keeps its connection's seat for as long as it streams.
+struct Seated<B> {
+    body: B,
+    _busy: Busy,
+}
+
+impl<B: Body + Unpin> Body for Seated<B> {
+    type Data = B::Data;
+    type Error = B::Error;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<B::Data>, B::Error>>> {
+        Pin::new(&mut self.body).poll_frame(cx)
+    }
+
+    fn is_end_stream(&self) -> bool {
+        self.body.is_end_stream()
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        self.body.size_hint()
     }
 }
