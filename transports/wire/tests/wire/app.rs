@@ -105,6 +105,7 @@ pub(crate) struct App {
     pub(crate) http: u16,
     /// What reached the handler of `/mcp`.
     pub(crate) mcp: Arc<Mutex<Vec<http::Request<Bytes>>>>,
+    #[cfg(unix)]
     pub(crate) folder: tempfile::TempDir,
     pub(crate) tasks: JoinSet<()>,
 }
@@ -133,6 +134,7 @@ impl App {
             port: port.address().port(),
             http: http.address().port(),
             mcp,
+            #[cfg(unix)]
             folder: tempfile::tempdir().unwrap(),
             tasks: JoinSet::new(),
         };
