@@ -113,18 +113,21 @@ fn parse<T: FromStr<Err: Display>, E: serde::de::Error>(text: &str) -> Result<T,
     text.parse().map_err(|error| E::custom(format!("{error}").trim_start_matches("bad_params: ")))
 }
 
+/// A `format` marks the forms that also take an object or an array.
 macro_rules! offered_as_text {
-    ($($form:ident $(<$inner:ident>)?),*) => {$(
+    ($($form:ident $(<$inner:ident>)? $(as $format:literal)?),*) => {$(
         impl$(<$inner>)? JsonSchema for $form$(<$inner>)? {
             fn schema_name() -> Cow<'static, str> {
                 stringify!($form).into()
             }
 
             fn json_schema(_: &mut SchemaGenerator) -> Schema {
-                json_schema!({ "type": "string" })
+                json_schema!({ "type": "string" $(, "format": $format)? })
             }
         }
     )*};
 }
 
-offered_as_text!(Parsed<T>, List<T>, TargetParam, ModifiersParam, SettingParam);
+offered_as_text!(
+    Parsed<T>, List<T> as "list", TargetParam as "target", ModifiersParam as "list", SettingParam
+);
