@@ -1,1 +1,32 @@
-//! Transom's debugger verbs and .ui scripts, over any client.
+//! Transom's debugger verbs and `.ui` scripts, over any client.
+//!
+//! A [`Driver`] calls one app as one peer. A [`Verb`] is one thing to do with it, and a [`Script`]
+//! is a file of them. No runtime is needed: the futures run under any executor, on the driver's
+//! clock.
+//!
+//! ```
+//! use transom_script::{Driver, Failure, Script};
+//!
+//! async fn adds_a_note(driver: &Driver) -> Result<(), Failure> {
+//!     let text = "click id=notes.add\nassert value id=notes.title Untitled";
+//!     Script::parse("add.ui", text)?.run(driver).await
+//! }
+//! ```
+
+mod assertion;
+mod driver;
+mod element;
+mod evidence;
+mod failure;
+mod output;
+mod refined;
+mod script;
+mod target;
+mod verb;
+
+pub use driver::Driver;
+pub use failure::Failure;
+pub use output::{Output, json_line, one_line, plain};
+pub use script::{Passed, Script};
+pub use target::{parse_target, target_param};
+pub use verb::Verb;

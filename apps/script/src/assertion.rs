@@ -1,0 +1,123 @@
+//! `assert`. One that withheld content could decide either way fails.
+
+mod census;
+mod filter;
+mod state;
+
+use clap::{Args, Subcommand};
+use serde::Serialize;
+use serde_json::json;
+use transom_core::{Quoted, Target};
+use transom_protocol::Fault;
+
+use self::{
+    census::{Comparison, Count, Selection},
+    state::State,
+};
+use crate::{
+    Driver, Output,
+    element::{Element, Reading},
+    output::DONE,
+    parse_target,
+    refined::Refined,
+    target_param,
+};
+
+/// From here on, a difference may lie beyond what a message quotes.
+const LONG_PREFIX_CHARS: usize = 60;
+
+/// Something that has to hold now.
+#[derive(Clone, Debug, Subcommand)]
+pub enum Assertion {
+    /// A field's content, or else the element's name, is this
+    Text(Expected),
+    /// The element's value is this
+    Value(Expected),
+    /// A field's content, or else the element's name, contains this
+    Contains(Expected),
+    /// The element's state.
+    #[command(flatten)]
+    State(State),
+    /// So many elements fit the filters
+    Count(Refined<Count>),
+    /// Some element fits the filters
+    Exists(Selection),
+    /// No element fits the filters
+    Missing(Selection),
+}
+
+#[derive(Clone, Debug, Args)]
+pub struct Expected {
+    /// The element
+    #[arg(value_parser = parse_target)]
+    target: Target,
+    /// The text, in the same case
+    #[arg(allow_hyphen_values = true)]
+    expected: String,
+}
+
+impl Assertion {
+    pub(crate) async fn check(&self, driver: &Driver) -> Result<Output, Fault> {
+        match self {
+            Self::Text(it) => it.equals(driver, "text").await,
+            Self::Value(it) => it.equals(driver, "value").await,
+            Self::Contains(it) => it.is_contained(driver).await,
+            Self::State(state) => state.check(driver).await,
+            Self::Count(Refined(count)) => count.check(driver).await,
+            Self::Exists(selection) => selection.counts(driver, Comparison::Above, 0).await,
+            Self::Missing(selection) => selection.counts(driver, Comparison::Equal, 0).await,
+        }?;
+        Output::new(&json!({}), DONE)
+    }
+}
+
+impl Expected {
+    async fn equals(&self, driver: &Driver, what: &str) -> Result<(), Fault> {
+        let (Self { target, expected }, actual) = (self, self.read(driver, what).await?);
+        if actual == *expected {
+            return Ok(());
+        }
+        let alike = expected.chars().zip(actual.chars()).take_while(|(a, b)| a == b).count();
+        let place = (alike >= LONG_PREFIX_CHARS)
+            .then(|| format!("; they differ from character {}", alike + 1));
+        let (wanted, got, place) = (Quoted(expected), Quoted(&actual), place.unwrap_or_default());
+        Err(failed(
+            &format!("the {what} of {target} to be {wanted}, and it is {got}{place}"),
+            &actual,
+        ))
+    }
+
+    async fn is_contained(&self, driver: &Driver) -> Result<(), Fault> {
+        let (Self { target, expected }, actual) = (self, self.read(driver, "text").await?);
+        if actual.contains(expected) {
+            return Ok(());
+        }
+        let (wanted, got) = (Quoted(expected), Quoted(&actual));
+        Err(failed(&format!("the text of {target} to contain {wanted}, and it is {got}"), &actual))
+    }
+
+    /// The app refuses to read what is withheld, so an absent value really is empty.
+    async fn read(&self, driver: &Driver, what: &str) -> Result<String, Fault> {
+        let params = json!({ "target": target_param(&self.target), "what": what });
+        let Reading::<Option<String>> { value } = driver.ask("ui.get", params).await?;
+        Ok(value.unwrap_or_default())
+    }
+}
+
+fn failed(expectation: &str, actual: &impl Serialize) -> Fault {
+    Fault {
+        message: format!("assertion_failed: expected {expectation}"),
+        detail: Some(json!({ "kind": "assertion_failed", "actual": actual })),
+    }
+}
+
+/// `way_round` is what the script could do other than get a wider grant.
+fn undecidable(withheld: &Element, way_round: &str) -> Fault {
+    let tier = withheld.withheld.as_deref().unwrap_or_default();
+    Fault {
+        message: format!(
+            "withheld: the answer depends on {withheld}; {way_round}, or run with read_{tier}"
+        ),
+        detail: Some(json!({ "kind": "withheld", "ref": withheld.r#ref })),
+    }
+}

@@ -1,0 +1,75 @@
+//! One app, as one peer calls it.
+
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use transom_core::{Clock, Peer};
+use transom_protocol::{Call, Endpoint, Fault, Object, Reply, result_of};
+
+/// What verbs and scripts run against.
+#[derive(Clone)]
+#[must_use]
+pub struct Driver {
+    endpoint: Arc<dyn Endpoint>,
+    peer: Peer,
+    clock: Arc<dyn Clock>,
+    folder: PathBuf,
+    wants_json: bool,
+}
+
+impl Driver {
+    /// Calls `endpoint` as `peer`. A script's `sleep` passes on `clock`.
+    pub fn new(endpoint: Arc<dyn Endpoint>, peer: Peer, clock: Arc<dyn Clock>) -> Self {
+        Self { endpoint, peer, clock, folder: std::env::temp_dir(), wants_json: true }
+    }
+
+    /// Puts what a failed step leaves, and screenshots with no path, in `folder`. By default they
+    /// go to the system's temporary folder. Either way each gets a new name.
+    pub fn save_in(self, folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), ..self }
+    }
+
+    /// Does not ask the app for what only [`Output::json`](crate::Output::json) would show.
+    pub fn text_only(self) -> Self {
+        Self { wants_json: false, ..self }
+    }
+
+    /// Calls a method with the members of `params` that are not null, and reads its result.
+    pub async fn ask<T: DeserializeOwned>(&self, method: &str, params: Value) -> Result<T, Fault> {
+        result_of(self.call(method, params).await)
+    }
+
+    pub(crate) async fn call(&self, method: &str, params: Value) -> Reply {
+        let mut params = if let Value::Object(members) = params { members } else { Object::new() };
+        params.retain(|_, value| !value.is_null());
+        self.call_exactly(method, params).await
+    }
+
+    pub(crate) async fn call_exactly(&self, method: &str, params: Object) -> Reply {
+        self.endpoint.call(Call::new(self.peer.clone(), method, params)).await
+    }
+
+    pub(crate) async fn sleep(&self, ms: u64) {
+        self.clock.sleep(Duration::from_millis(ms)).await;
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub(crate) fn wants_json(&self) -> bool {
+        self.wants_json
+    }
+}
+
+impl fmt::Debug for Driver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Driver").field("peer", &self.peer).finish_non_exhaustive()
+    }
+}
