@@ -18,14 +18,9 @@ use crate::{
 
 /// The half of a backend that other threads call. None of its methods may block.
 pub trait Backend: Send + Sync + 'static {
-    /// There is work in the [`Feed`]: a first tree is wanted, or a permit is waiting. It also
-    /// follows a `true` from [`Self::is_behind`].
-    fn wake(&self);
-
-    /// Whether the app may have changed without a tree being published, as a hidden window can.
-    fn is_behind(&self) -> bool {
-        false
-    }
+    /// There is work in the [`Feed`]: a permit is waiting for `window`, or else a first tree is
+    /// wanted.
+    fn wake(&self, window: Option<Handle>);
 
     /// Its counters and its clock, if it runs the app's frames.
     fn instruments(&self) -> Option<&dyn Instruments> {
@@ -51,7 +46,8 @@ impl Feed {
         Self(stage)
     }
 
-    /// Whether any caller has asked for the tree yet. Until then a backend does no work.
+    /// Whether any caller has asked for the tree yet. Until then, and once the surface has
+    /// closed, a backend does no work.
     pub fn is_wanted(&self) -> bool {
         self.0.is_wanted()
     }
@@ -93,8 +89,9 @@ pub struct Receipt(Delivery);
 pub struct Report {
     /// What had the keyboard when the effect was over, before it was given back to the person.
     pub focus: Option<Handle>,
-    /// For [`Effect::Capture`](crate::Effect::Capture): the picture, and the tree of its frame.
-    pub capture: Option<(Picture, Arc<Tree>)>,
+    /// For [`Effect::Capture`](crate::Effect::Capture): the picture, and the tree of every frame
+    /// that it may show, oldest first. All of them are masked for.
+    pub capture: Option<(Picture, Vec<Arc<Tree>>)>,
     /// For [`Effect::Quit`](crate::Effect::Quit): the app chose to stay open.
     pub declined: bool,
 }

@@ -12,8 +12,8 @@ pub const REPLY_TIMEOUT: Duration = Duration::from_mins(1);
 /// An app that runs no pass for this long, though it has been woken, is stuck.
 const STUCK_AFTER: Duration = Duration::from_secs(4);
 
-/// How long a read waits for acts that came before it, or for a hidden window to catch up. After
-/// that the latest tree has to do, so that reads work while the app is stuck.
+/// How long a read waits for acts that came before it. After that the latest tree has to do, so
+/// that reads work while the app is stuck.
 const CATCH_UP: Duration = Duration::from_secs(1);
 
 /// Whether it is a bad sign that the app runs no pass.
@@ -30,12 +30,6 @@ impl Access {
         self.grant()?;
         let shared = &self.surface.0;
         drop(self.clock().within(CATCH_UP, shared.floor.read()).await);
-
-        let mut shown = shared.stage.shown.subscribe();
-        if shown.borrow_and_update().tree.is_some() && shared.backend.is_behind() {
-            shared.backend.wake();
-            self.clock().within(CATCH_UP, shown.changed()).await;
-        }
         self.any_tree().await
     }
 
@@ -46,7 +40,7 @@ impl Access {
         let first = async {
             if shown.borrow().tree.is_none() {
                 shared.stage.want();
-                shared.backend.wake();
+                shared.backend.wake(None);
             }
             shown.wait_for(|shown| shown.tree.is_some()).await.ok()?.tree.clone()
         };

@@ -54,7 +54,7 @@ pub enum Effect {
     Press { focus: Option<Handle>, chord: Chord },
     /// Draw an outline in the live window for a while.
     Highlight { rect: Rect, duration: Duration },
-    /// Take a picture of the window, and report it with the tree of that same frame.
+    /// Take a picture of the window, and report it with the tree of its frame.
     Capture,
     /// Let the app run once, so that it serves its [`Desk`](crate::Desk). If that `mutates` the
     /// app, let the result show as well.

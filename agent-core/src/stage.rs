@@ -89,7 +89,7 @@ impl Stage {
     }
 
     pub(crate) fn is_wanted(&self) -> bool {
-        self.wanted.load(Ordering::SeqCst)
+        self.wanted.load(Ordering::SeqCst) && !self.shown.borrow().gone
     }
 
     pub(crate) fn is_attended(&self) -> bool {

@@ -140,7 +140,7 @@ impl Turn {
         shared.stage.offer(Step { caller, waiting, check: Box::new(check), answer, owner });
         let _withdraw = Withdraw(&shared.stage);
         if !shared.stage.is_attended() {
-            shared.backend.wake();
+            shared.backend.wake(Some(waiting.window));
         }
 
         let silence = || match before.get().map(|before| &before.plan.effect) {

@@ -54,10 +54,11 @@ impl Access {
         let performed = performed.await?;
         drop(turn);
         let no_picture = || Error::unsupported("this app gives no pictures; take a snapshot");
-        let (mut picture, tree) = performed.report.capture.ok_or_else(no_picture)?;
+        let (mut picture, trees) = performed.report.capture.ok_or_else(no_picture)?;
 
+        let tree = trees.last().ok_or_else(no_picture)?;
         let window = tree.window_index(picture.window).ok_or_else(no_picture)?;
-        let (grant, target, highlight, annotations) = self.look(&tree, |sight| {
+        let (grant, target, highlight, annotations) = self.look(tree, |sight| {
             may_read(sight.grant)?;
             let (target, highlight) = find_both(sight, &query)?;
             let is_here =
@@ -72,7 +73,9 @@ impl Access {
             let place = |element: Option<Element<'_>>| element.filter(is_here).map(Element::rect);
             Ok((sight.grant, place(target), place(highlight), annotations))
         })?;
-        picture.mask(&tree, window, grant);
+        for tree in &trees {
+            picture.mask(tree, tree.window_index(picture.window).ok_or_else(no_picture)?, grant);
+        }
         Ok(Screenshot { picture, target, highlight, annotations })
     }
 }

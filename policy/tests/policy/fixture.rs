@@ -231,7 +231,7 @@ struct EmptyWindow {
 }
 
 impl Backend for EmptyWindow {
-    fn wake(&self) {}
+    fn wake(&self, _: Option<transom_core::Handle>) {}
 }
 
 #[derive(Default)]
