@@ -3,7 +3,7 @@
 use std::fmt::{Display, Write};
 
 use serde::{Serialize, de::DeserializeOwned};
-use serde_json::{Value, value::RawValue};
+use serde_json::value::RawValue;
 use transom_core::is_invisible_control;
 use transom_protocol::{Fault, Reply, reply, result_of};
 
@@ -42,11 +42,9 @@ impl Output {
 
     /// A result whose shape only the app knows.
     pub(crate) fn of_any(reply: Reply) -> Result<Self, Fault> {
-        Self::of(reply, |value: Value| match value {
-            Value::Null => DONE.to_owned(),
-            Value::Object(members) if members.is_empty() => DONE.to_owned(),
-            other => json_line(&other),
-        })
+        let json = reply?;
+        let text = if matches!(json.get(), "null" | "{}") { DONE.into() } else { json_line(&json) };
+        Ok(Self { json, text })
     }
 }
 

@@ -1,0 +1,47 @@
+//! Which app is meant.
+
+use clap::Args;
+use transom_wire::{App, AppId, FindError, Folders, Selector};
+
+use crate::console::{Error, fault};
+
+pub(crate) const HEADING: &str = "Global options";
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = HEADING)]
+pub(crate) struct Choice {
+    /// The app with this id [default: the only one that runs]
+    #[arg(long, global = true, value_name = "ID")]
+    pub(crate) app: Option<AppId>,
+    /// The app in this process
+    #[arg(long, global = true, value_name = "N")]
+    pid: Option<u32>,
+    /// The app on this control port
+    #[arg(long, global = true, value_name = "N")]
+    port: Option<u16>,
+}
+
+impl Choice {
+    /// Clap finds no conflict between an option before the verb and one after it.
+    pub(crate) fn selector(&self) -> Result<Selector, Error> {
+        match (&self.app, self.pid, self.port) {
+            (None, None, None) => Ok(Selector::Any),
+            (Some(id), None, None) => Ok(Selector::Id(id.to_string())),
+            (None, Some(pid), None) => Ok(Selector::Pid(pid)),
+            (None, None, Some(port)) => Ok(Selector::Port(port)),
+            _ => Err(Error::Usage("give only one of --app, --pid and --port".to_owned())),
+        }
+    }
+}
+
+pub(crate) fn folders() -> Result<Folders, Error> {
+    Folders::of_user().map_err(Error::failed)
+}
+
+pub(crate) fn find(folders: &Folders, selector: &Selector) -> Result<App, Error> {
+    folders.find(selector).map_err(|error| match error {
+        FindError::NotRunning { .. } => fault("app_gone", error).into(),
+        FindError::Several(_) => fault("ambiguous", format!("{error}; use --app or --pid")).into(),
+        _ => Error::failed(error),
+    })
+}

@@ -1,0 +1,140 @@
+//! `transom launch`.
+
+mod family;
+mod log;
+
+use std::{ffi::OsString, process::ExitStatus, time::Duration};
+
+use clap::Args;
+use notify::{RecursiveMode, Watcher};
+use serde::Serialize;
+use serde_json::json;
+use tokio::sync::watch;
+use transom_protocol::Fault;
+use transom_script::{Output, one_line};
+use transom_wire::{App, Folders};
+
+use self::{family::Family, log::Log};
+use crate::{
+    apps,
+    choice::{self, Choice},
+    console::Error,
+    signals::interruption,
+};
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+The app outlives this program, and its output goes to a log file. `transom quit` closes it.
+
+Examples:
+  transom launch -- transom-notes --headless --control 0
+  transom launch --timeout 600000 -- cargo run")]
+pub(crate) struct Launch {
+    /// Stop it if it is not ready after so many milliseconds
+    #[arg(long, value_name = "MS", default_value_t = 120_000)]
+    timeout: u64,
+    /// The program and its arguments
+    #[arg(required = true, trailing_var_arg = true)]
+    command: Vec<OsString>,
+}
+
+#[derive(Serialize)]
+struct Launched<'a> {
+    #[serde(flatten)]
+    app: &'a App,
+    log: &'a str,
+}
+
+/// Why an app never got ready.
+enum Mishap {
+    Exited(ExitStatus),
+    TimedOut(u64),
+    Interrupted,
+}
+
+impl Launch {
+    pub(crate) async fn run(self, choice: &Choice) -> Result<Output, Error> {
+        let folders = choice::folders()?;
+        let (_watcher, changes) = watch_folder(&folders)?;
+        let interrupted = interruption().map_err(Error::failed)?;
+        let log =
+            Log::create().map_err(|cause| Error::failed(format!("cannot make a log: {cause}")))?;
+        let earlier = folders.apps().map_err(Error::failed)?;
+        let mut family = Family::start(&self.command, &log)?;
+
+        let owns = family.recogniser();
+        let is_ours = |app: &App| {
+            owns(app.pid)
+                && !earlier.contains(app)
+                && choice.app.as_ref().is_none_or(|id| *id == app.id)
+        };
+        let mishap = tokio::select! {
+            biased;
+            app = announcement(&folders, changes, is_ours) => return ready(&app?, log),
+            status = family.exit() => Mishap::Exited(status.map_err(Error::failed)?),
+            () = tokio::time::sleep(Duration::from_millis(self.timeout)) => Mishap::TimedOut(self.timeout),
+            () = interrupted => Mishap::Interrupted,
+        };
+        family.stop();
+        Err(mishap.report(log))
+    }
+}
+
+fn watch_folder(folders: &Folders) -> Result<(impl Watcher, watch::Receiver<()>), Error> {
+    let folder = folders.runtime().map_err(Error::failed)?;
+    let (sender, changes) = watch::channel(());
+    let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        // Our own look at the folder is an event too.
+        if !event.is_ok_and(|event| event.kind.is_access()) {
+            sender.send_replace(());
+        }
+    });
+    (watcher
+        .and_then(|mut it| it.watch(folder, RecursiveMode::NonRecursive).map(|()| (it, changes))))
+    .map_err(|cause| Error::failed(format!("cannot watch {}: {cause}", folder.display())))
+}
+
+/// An app writes its discovery file last, once it serves.
+async fn announcement(
+    folders: &Folders,
+    mut changes: watch::Receiver<()>,
+    is_ours: impl Fn(&App) -> bool,
+) -> Result<App, Error> {
+    loop {
+        changes.changed().await.map_err(Error::failed)?;
+        if let Some(app) = folders.apps().map_err(Error::failed)?.into_iter().find(&is_ours) {
+            return Ok(app);
+        }
+    }
+}
+
+fn ready(app: &App, log: Log) -> Result<Output, Error> {
+    let log = log.keep();
+    let (line, pid, path) = (apps::line(app), app.pid, one_line(&log));
+    let text = format!("{line}\nlog: {path}\nnext: transom --pid {pid} snapshot");
+    Ok(Output::new(&Launched { app, log: &log }, &text)?)
+}
+
+impl Mishap {
+    fn report(self, log: Log) -> Error {
+        let (kind, code, cause) = match self {
+            Self::Exited(status) => {
+                ("exited", status.code(), format!("the app ended before it was ready ({status})"))
+            }
+            Self::TimedOut(ms) => {
+                let next_step = "check that it serves agents on a socket, or raise --timeout";
+                (
+                    "timeout",
+                    None,
+                    format!("not ready after {ms} ms, so it was stopped; {next_step}"),
+                )
+            }
+            Self::Interrupted => ("interrupted", None, "the app was stopped".to_owned()),
+        };
+        let (output, log) = (log.tail(), log.keep());
+        let detail = json!({ "kind": kind, "code": code, "output": output, "log": log });
+        let more = format!("{}\nlog: {}", output.replace("\r\n", "\n").trim_end(), one_line(&log));
+        let fault = Fault { message: format!("{kind}: {cause}"), detail: Some(detail) };
+        Error::Explained(fault, more.trim_start_matches('\n').to_owned())
+    }
+}

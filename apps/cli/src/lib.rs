@@ -1,1 +1,0 @@
-//! The transom program.
