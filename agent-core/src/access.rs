@@ -26,38 +26,26 @@ pub struct Access {
 
 #[derive(Debug)]
 struct Call {
-    authority: Authority,
+    request: Request,
     caller: Caller,
     admitted: AtomicBool,
     /// What it turned out to be about, for the record.
     subject: OnceLock<String>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum Authority {
-    Policy(Request),
-    Session { grant: Grant, number: u64 },
-}
-
 impl Access {
-    pub(crate) fn new(surface: Surface, authority: Authority) -> Self {
-        let caller = match &authority {
-            Authority::Policy(request) => request.peer.caller(),
-            Authority::Session { number, .. } => Caller::Session(*number),
-        };
+    pub(crate) fn new(surface: Surface, request: Request) -> Self {
+        let caller = request.peer.caller();
         let call =
-            Call { authority, caller, admitted: AtomicBool::default(), subject: OnceLock::new() };
+            Call { request, caller, admitted: AtomicBool::default(), subject: OnceLock::new() };
         Self { surface, relay: None, call: Arc::new(call) }
     }
 
     /// The same caller, calling another method: a step of a batch is a request of its own.
     #[must_use]
     pub fn for_method(&self, method: &str) -> Self {
-        let mut authority = self.call.authority.clone();
-        if let Authority::Policy(request) = &mut authority {
-            method.clone_into(&mut request.method);
-        }
-        Self { relay: self.relay.clone(), ..Self::new(self.surface.clone(), authority) }
+        let request = Request::new(self.call.request.peer.clone(), method);
+        Self { relay: self.relay.clone(), ..Self::new(self.surface.clone(), request) }
     }
 
     /// The caller's grant, now. It is never empty.
@@ -67,13 +55,8 @@ impl Access {
 
     /// Refuses a caller that has no grant and could not be given one. It raises no prompt.
     pub fn greet(&self) -> Result<(), Error> {
-        match &self.call.authority {
-            Authority::Policy(request) => {
-                let greets = self.surface.ask_policy(|policy| policy.greets(request));
-                (greets == Some(true)).then_some(()).ok_or(Error::Unauthorized)
-            }
-            Authority::Session { .. } => self.grant().map(drop),
-        }
+        let greets = self.surface.ask_policy(|policy| policy.greets(&self.call.request));
+        (greets == Some(true)).then_some(()).ok_or(Error::Unauthorized)
     }
 
     /// Gets the caller `wanted` on top of what it has, if the user agrees within `patience`.
@@ -82,16 +65,17 @@ impl Access {
         let mut changes = self.surface.0.policy_changes.subscribe();
         let ask = || {
             let grant = self.grant()?;
-            match &self.call.authority {
-                _ if grant.covers(wanted) => Ok(grant),
-                Authority::Policy(request) if self.surface.0.ceiling.covers(wanted) => {
-                    let asked = self.surface.ask_policy(|policy| policy.ask_for(request, wanted));
-                    asked.unwrap_or(Err(Error::Unauthorized))?;
-                    let grant = self.grant()?;
-                    grant.require(wanted, doing).map(|()| grant)
-                }
-                _ => Err(Error::Forbidden { doing: doing.to_owned(), missing: wanted - grant }),
+            if grant.covers(wanted) {
+                return Ok(grant);
             }
+            if !self.surface.0.ceiling.covers(wanted) {
+                return Err(Error::Forbidden { doing: doing.to_owned(), missing: wanted - grant });
+            }
+            let asked =
+                self.surface.ask_policy(|policy| policy.ask_for(&self.call.request, wanted));
+            asked.unwrap_or(Err(Error::Unauthorized))?;
+            let grant = self.grant()?;
+            grant.require(wanted, doing).map(|()| grant)
         };
         let answer = async {
             loop {
@@ -106,25 +90,19 @@ impl Access {
 
     /// Tells the policy what came of this request. `refusal` is the kind of its error.
     pub fn record(&self, read_only: bool, refusal: Option<&str>) {
-        if let Authority::Policy(request) = &self.call.authority {
-            let deed = Deed {
-                method: request.method.clone(),
-                subject: self.call.subject.get().cloned(),
-                read_only,
-                refusal: refusal.map(str::to_owned),
-            };
-            self.surface.ask_policy(|policy| policy.record(request, deed));
-        }
+        let request = &self.call.request;
+        let deed = Deed {
+            method: request.method.clone(),
+            subject: self.call.subject.get().cloned(),
+            read_only,
+            refusal: refusal.map(str::to_owned),
+        };
+        self.surface.ask_policy(|policy| policy.record(request, deed));
     }
 
     /// What the policy has recorded of this caller, oldest first.
     pub fn history(&self) -> Vec<Deed> {
-        match &self.call.authority {
-            Authority::Policy(request) => {
-                self.surface.ask_policy(|policy| policy.history(request)).unwrap_or_default()
-            }
-            Authority::Session { .. } => Vec::new(),
-        }
+        self.surface.ask_policy(|policy| policy.history(&self.call.request)).unwrap_or_default()
     }
 
     /// Runs several acts so that they can share a frame. `steps` must use the access that it is
@@ -203,17 +181,16 @@ impl Access {
     }
 
     fn admission(&self) -> Result<Admission, Error> {
-        let decided = match &self.call.authority {
-            Authority::Policy(request) => self.surface.decide(request),
-            Authority::Session { grant, .. } => Ok((*grant).into()),
-        };
+        let decided = self.surface.decide(&self.call.request);
         let admitted = &self.call.admitted;
         match decided.map(|all| Admission { grant: all.grant & self.surface.0.ceiling, ..all }) {
             Ok(admission) if admission.grant != Grant::NOTHING => {
                 admitted.store(true, Ordering::Relaxed);
                 Ok(admission)
             }
-            Ok(_) | Err(Error::Unauthorized) if admitted.load(Ordering::Relaxed) => {
+            Ok(_) | Err(Error::Unauthorized | Error::ConsentPending)
+                if admitted.load(Ordering::Relaxed) =>
+            {
                 Err(Error::Revoked)
             }
             Ok(_) => Err(Error::Unauthorized),

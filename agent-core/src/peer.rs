@@ -64,8 +64,6 @@ pub enum Caller {
     },
     /// Whoever comes in this way with no credential.
     Channel(Channel),
-    /// One in-app session.
-    Session(u64),
 }
 
 impl Peer {
@@ -105,7 +103,6 @@ impl fmt::Debug for Caller {
             Self::Key => f.write_str("Key"),
             Self::Process { pid, .. } => write!(f, "Process({pid})"),
             Self::Channel(channel) => write!(f, "{channel:?}"),
-            Self::Session(number) => write!(f, "Session({number})"),
         }
     }
 }

@@ -44,7 +44,7 @@ impl From<Grant> for Admission {
 pub struct Deed {
     /// The method that was called.
     pub method: String,
-    /// The element or command that it was about, as the caller's view names it.
+    /// The element or command that it was about, by its id, its given name or its ref.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
     /// The method only reads.

@@ -66,13 +66,12 @@ impl<'a> Sight<'a> {
             Target::Text { text, role } => self.only_match(text, *role)?,
             Target::Id(_) | Target::Point(_) => {}
         }
-        self.is_about(|| element.id().map_or_else(|| element.to_string(), str::to_owned));
+        // Only the author's words go on record: a displayed name can be what somebody has typed.
+        self.subject.get_or_init(|| match element.id().or(element.given_name()) {
+            Some(words) => words.to_owned(),
+            None => format!("{} @{}", element.role(), self.common.refs.of(element)),
+        });
         Ok(element)
-    }
-
-    /// Notes what the request is about, unless that is known already.
-    pub(crate) fn is_about(&self, subject: impl FnOnce() -> String) {
-        self.subject.get_or_init(subject);
     }
 
     /// Notes that the caller is being shown the element, and gives its ref.

@@ -3,10 +3,7 @@
 use std::{
     fmt,
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
+    sync::Arc,
 };
 
 use parking_lot::Mutex;
@@ -14,7 +11,7 @@ use tokio::sync::{RwLock, Semaphore, watch};
 
 use crate::{
     Access, Admission, Backend, Catalog, Clock, Desk, Error, Feed, Grant, Policy, Request,
-    access::Authority, ledger::Ledger, stage::Stage,
+    ledger::Ledger, stage::Stage,
 };
 
 /// The most acts that can wait for the app at once.
@@ -35,7 +32,6 @@ pub(crate) struct Shared {
     pub(crate) policy_changes: watch::Sender<()>,
     pub(crate) ceiling: Grant,
     policy: Arc<dyn Policy>,
-    sessions: AtomicU64,
 }
 
 /// The terms on which a [`Surface`] is opened.
@@ -91,19 +87,12 @@ impl Surface {
             policy_changes,
             ceiling,
             policy,
-            sessions: AtomicU64::default(),
         }))
     }
 
     /// The surface as one request may use it. The policy is asked anew at each use.
     pub fn access(&self, request: Request) -> Access {
-        Access::new(self.clone(), Authority::Policy(request))
-    }
-
-    /// A new caller inside the app, which carries `grant` up to the ceiling.
-    pub fn session(&self, grant: Grant) -> Access {
-        let number = self.0.sessions.fetch_add(1, Ordering::Relaxed);
-        Access::new(self.clone(), Authority::Session { grant, number })
+        Access::new(self.clone(), request)
     }
 
     /// Where the app picks up the commands that callers may run.

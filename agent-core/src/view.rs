@@ -119,7 +119,7 @@ impl<'t> Element<'t> {
 
     /// The name that its author gave it, or else the one that it displays, unless that is withheld.
     pub fn name(self) -> Option<&'t str> {
-        self.view.tree.text(self.node.given_name).or_else(|| self.displayed_name())
+        self.given_name().or_else(|| self.displayed_name())
     }
 
     /// Its text or number. A label that its author named has its words here.
@@ -270,6 +270,10 @@ impl<'t> Element<'t> {
         let tree = self.view.tree;
         std::iter::successors(Some(self.node), |node| node.parent.map(|parent| tree.node(parent)))
             .any(|node| node.identity == outer)
+    }
+
+    pub(crate) fn given_name(self) -> Option<&'t str> {
+        self.view.tree.text(self.node.given_name)
     }
 
     fn displayed_name(self) -> Option<&'t str> {

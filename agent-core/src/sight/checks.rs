@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Sight;
 use crate::{
-    Element, Error, Grant, Point, Rect, Target, Version,
+    Element, Error, Grant, Point, Rect, Target, Version, Window,
     tree::{Node, Region},
 };
 
@@ -183,7 +183,7 @@ impl<'a> Sight<'a> {
     }
 
     fn barriers(&self, window: usize, purpose: Use) -> Vec<Barrier> {
-        let reach = self.tree.window(window).pointer_reach;
+        let Window { pointer_reach, layers, .. } = self.tree.window(window);
         let bars = |node: &Node| self.bars(node, purpose);
         // A widget can be put outside the scope that it belongs to.
         let strays = self.tree.nodes().iter().enumerate().filter_map(|(index, node)| {
@@ -194,7 +194,10 @@ impl<'a> Sight<'a> {
             })
         });
         (self.tree.regions(window, bars).chain(strays))
-            .map(|Region { node, layer, rect }| Barrier { node, layer, rect: rect.expand(reach) })
+            .map(|Region { node, layer, rect }| {
+                let takes_pointer = layers.get(layer).is_none_or(|layer| layer.rect.has_area());
+                Barrier { node, layer, takes_pointer, rect: rect.expand(*pointer_reach) }
+            })
             .collect()
     }
 }
@@ -203,12 +206,15 @@ impl<'a> Sight<'a> {
 struct Barrier {
     node: usize,
     layer: usize,
+    /// The pointer does not pass through its layer, as it does through a tooltip.
+    takes_pointer: bool,
     rect: Rect,
 }
 
 impl Barrier {
     fn blocks(&self, point: Point, layer: usize) -> bool {
-        self.layer >= layer && self.rect.contains(point)
+        (self.layer == layer || (self.layer > layer && self.takes_pointer))
+            && self.rect.contains(point)
     }
 }
 

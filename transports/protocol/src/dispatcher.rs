@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
-use transom_core::{Access, BoxFuture, Error, Grant, Quoted, Surface};
+use transom_core::{BoxFuture, Error, Grant, Quoted, Surface};
 
 use crate::{
     Call, Endpoint, Fault, Kind, Library, Logs, METHODS, Manifest, Method, Object, PROTOCOL, Part,
@@ -73,12 +73,6 @@ impl Dispatcher {
     pub fn new(surface: Surface, app: App) -> Self {
         Self(Arc::new(Served { surface, offer: app }))
     }
-
-    /// Answers a call from a caller inside the app.
-    pub async fn call_as(&self, access: &Access, method: &str, params: Object) -> Reply {
-        let context = Context { access: access.for_method(method), app: self.0.clone() };
-        dispatch(context, method, params).await
-    }
 }
 
 impl Endpoint for Dispatcher {
@@ -104,7 +98,10 @@ pub(crate) async fn dispatch(context: Context, name: &str, params: Object) -> Re
         access.greet()?;
         return Err(context.app.unknown(name));
     };
-    let refusal = reply.as_ref().err().map(|fault| fault.kind().unwrap_or("unauthorized"));
+    let refusal = reply.as_ref().err().map(|fault| match fault.kind() {
+        None if fault.is_unauthorized() => "unauthorized",
+        kind => kind.unwrap_or("failed"),
+    });
     access.record(is_read_only, refusal);
     reply
 }

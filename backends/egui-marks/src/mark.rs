@@ -1,0 +1,175 @@
+//! A marked part of the interface.
+
+use std::{borrow::Cow, fmt::Debug, hash::Hash};
+
+use egui::{
+    Id, InnerResponse, Rect, Response, Sense, Ui, UiBuilder, Widget, accesskit::Role,
+    layers::ShapeIdx, vec2,
+};
+
+use crate::{
+    reach::Reach,
+    record::{Note, Recorder, Restriction, Tier},
+};
+
+/// How far outside its rect a scope that hides something may paint: strokes and focus rings do.
+const PAINT_MARGIN: f32 = 4.0;
+
+/// Starts a mark with an id, such as `billing`.
+pub fn mark<'a>(id: impl Into<Cow<'a, str>>) -> Mark<'a> {
+    Mark::default().id(id)
+}
+
+/// Starts a mark for one row of a list. Its refs follow `key` wherever the row moves, and ids
+/// inside it need only be unique in it.
+pub fn row<'a>(key: impl Hash + Debug) -> Mark<'a> {
+    Mark { key: Some(Id::unique(key)), ..Mark::default() }
+}
+
+/// What agents are told about a part of the interface, and what they are not.
+///
+/// Restrictions are inherited by all that is made inside [`show`](Self::show), windows and popups
+/// included, and the strictest one wins. In a part that is withheld from a caller, that caller is
+/// shown only the elements that have an id or a given name.
+#[derive(Clone, Debug, Default)]
+#[must_use = "a mark does nothing until it is shown"]
+pub struct Mark<'a> {
+    id: Option<Cow<'a, str>>,
+    name: Option<Cow<'a, str>>,
+    role: Option<Role>,
+    key: Option<Id>,
+    restriction: Restriction,
+    width: Option<f32>,
+    height: Option<f32>,
+}
+
+impl<'a> Mark<'a> {
+    /// Its id. It is shown whatever the tier.
+    pub fn id(self, id: impl Into<Cow<'a, str>>) -> Self {
+        Self { id: Some(id.into()), ..self }
+    }
+
+    /// Its name. It is shown whatever the tier, so it must not be made from content.
+    pub fn name(self, name: impl Into<Cow<'a, str>>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// What kind of thing it is. By default a row is a list item, and any other scope a group.
+    pub fn role(self, role: Role) -> Self {
+        Self { role: Some(role), ..self }
+    }
+
+    /// Withholds its content until the user agrees.
+    pub fn protected(self) -> Self {
+        self.restricted(Restriction { tier: Tier::Protected, ..Restriction::default() })
+    }
+
+    /// Withholds its content unless the app's policy deliberately opens it.
+    pub fn private(self) -> Self {
+        self.restricted(Restriction { tier: Tier::Private, ..Restriction::default() })
+    }
+
+    /// No caller learns that it exists.
+    pub fn excluded(self) -> Self {
+        self.restricted(Restriction { excluded: true, ..Restriction::default() })
+    }
+
+    /// No caller acts on it.
+    pub fn observe_only(self) -> Self {
+        self.restricted(Restriction { observe_only: true, ..Restriction::default() })
+    }
+
+    /// Fixes its width, so that the layout does not tell how wide its content is. Without this, a
+    /// part that hides something takes the whole width of a vertical layout.
+    pub fn width(self, width: f32) -> Self {
+        Self { width: Some(width), ..self }
+    }
+
+    /// Fixes its height, so that the layout does not tell how tall its content is.
+    pub fn height(self, height: f32) -> Self {
+        Self { height: Some(height), ..self }
+    }
+
+    /// Marks all that `add_contents` makes.
+    pub fn show<R>(self, ui: &mut Ui, add_contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
+        let (shown, scope) = self.scope(ui, add_contents);
+        Recorder::write(ui.ctx(), |records| self.name_as(records.note(scope), Some(Role::Group)));
+        shown
+    }
+
+    /// Marks one widget, which takes the id, name and role itself.
+    pub fn add(self, ui: &mut Ui, widget: impl Widget) -> Response {
+        let response = self.scope(ui, |ui| ui.add(widget)).0.inner;
+        Recorder::write(ui.ctx(), |records| self.name_as(records.note(response.id), None));
+        response
+    }
+
+    fn restricted(self, more: Restriction) -> Self {
+        Self { restriction: self.restriction.strictest(more), ..self }
+    }
+
+    fn name_as(&self, note: &mut Note, default_role: Option<Role>) {
+        note.id = self.id.as_deref().map(str::to_owned).or(note.id.take());
+        note.name = self.name.as_deref().map(str::to_owned).or(note.name.take());
+        note.role = self.role.or(self.key.map(|_| Role::ListItem)).or(note.role).or(default_role);
+        note.is_row |= self.key.is_some();
+    }
+
+    fn scope<R>(
+        &self,
+        ui: &mut Ui,
+        add_contents: impl FnOnce(&mut Ui) -> R,
+    ) -> (InnerResponse<R>, Id) {
+        let available = ui.available_rect_before_wrap();
+        let size = vec2(
+            self.width.unwrap_or(available.width()),
+            self.height.unwrap_or(available.height()),
+        );
+        let mut builder = match self.key {
+            Some(key) => UiBuilder::new().scope_id(ui.scope_id().with(key)),
+            None => UiBuilder::new().id_salt(&self.id),
+        };
+        let is_fixed = self.width.or(self.height).is_some();
+        let room = ui.layout().align_size_within_rect(size, available);
+        if is_fixed {
+            builder = builder.max_rect(room);
+        }
+
+        let first_shape = ui.graphics_mut(|all| all.entry(ui.layer_id()).next_idx());
+        let reach = Reach::begin(ui, self.restriction);
+        let mut child = ui.new_child(builder);
+        let inner = add_contents(&mut child);
+
+        let (mut rect, scope) = (child.min_rect(), child.unique_id());
+        let hides = self.restriction.hides();
+        let fills =
+            hides && ui.layout().is_vertical() && !ui.is_sizing_pass() && size.x.is_finite();
+        if self.width.is_some() || fills {
+            rect = Rect::from_x_y_ranges(room.x_range(), rect.y_range());
+        }
+        if self.height.is_some() {
+            rect = Rect::from_x_y_ranges(rect.x_range(), room.y_range());
+        }
+        drop(child);
+
+        if hides || is_fixed {
+            clip_since(ui, first_shape, rect);
+        }
+        if let Some(reach) = reach {
+            reach.end(ui, scope, rect.intersect(ui.clip_rect()));
+        }
+        (InnerResponse::new(inner, ui.allocate_rect(rect, Sense::hover())), scope)
+    }
+}
+
+/// A mask covers the scope's rect, so nothing of it may show outside that.
+fn clip_since(ui: &Ui, first: ShapeIdx, rect: Rect) {
+    let rect = rect.intersect(ui.clip_rect()).expand(PAINT_MARGIN);
+    let rect = if rect.shrink(PAINT_MARGIN).is_positive() { rect } else { Rect::ZERO };
+    ui.graphics_mut(|all| {
+        let shapes = all.entry(ui.layer_id());
+        for index in (first.0..shapes.next_idx().0).map(ShapeIdx) {
+            shapes.mutate_shape(index, |shape| shape.clip_rect = shape.clip_rect.intersect(rect));
+        }
+    });
+}

@@ -1,0 +1,21 @@
+//! Transom's backend for egui.
+//!
+//! [`attach`] adds a plugin to a context. Once a caller has been admitted, the plugin publishes a
+//! tree after each frame, and carries out acts as extra, unpainted passes of one frame. Until then
+//! it does no work. [`Headless`] runs an app's interface with no window, display or GPU.
+
+mod capture;
+mod choreography;
+mod headless;
+mod link;
+mod meter;
+mod pane;
+mod person;
+mod plugin;
+mod timeline;
+mod tree;
+
+pub use choreography::chord_of;
+pub use headless::{Hands, Headless};
+pub use link::{EguiBackend, attach};
+pub use plugin::is_agent_pass;

@@ -1,0 +1,77 @@
+//! The half of the backend that other threads call.
+
+use std::{fmt, sync::Arc, time::Duration};
+
+use egui::{Context, ViewportCommand, ViewportId};
+use parking_lot::Mutex;
+use transom_core::{AppTime, Backend, Exposure, Feed, Handle, Instruments, Stats};
+use transom_marks::record::Recorder;
+
+use crate::{headless::Bell, meter::Meter, plugin::AgentPlugin, timeline::Timeline, tree::Handles};
+
+/// egui answers a request with no delay by two frames, and any other by one.
+pub(crate) const AT_ONCE: Duration = Duration::from_nanos(1);
+
+/// The [`Backend`] of one egui context.
+#[derive(Clone)]
+pub struct EguiBackend {
+    ctx: Context,
+    pub(crate) shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+pub(crate) struct Shared {
+    pub(crate) meter: Mutex<Meter>,
+    pub(crate) timeline: Mutex<Timeline>,
+    pub(crate) viewports: Mutex<Vec<ViewportId>>,
+}
+
+/// Adds the plugin to a context that has none yet. Call it from
+/// [`Surface::new`](transom_core::Surface::new).
+pub fn attach(ctx: &Context, exposure: Exposure, feed: Feed) -> EguiBackend {
+    let shared = Arc::<Shared>::default();
+    Recorder::install(ctx);
+    ctx.add_plugin(AgentPlugin::new(feed, exposure, shared.clone()));
+    EguiBackend { ctx: ctx.clone(), shared }
+}
+
+impl Shared {
+    /// Asks for one frame of a window.
+    pub(crate) fn wake(&self, ctx: &Context, window: Handle) {
+        let viewports = self.viewports.lock().clone();
+        let viewport = viewports.into_iter().find(|&it| Handles::of(it).window() == window);
+        ctx.request_repaint_after_for(AT_ONCE, viewport.unwrap_or(ViewportId::ROOT));
+        Bell::ring(ctx);
+    }
+}
+
+impl Backend for EguiBackend {
+    fn wake(&self, window: Option<Handle>) {
+        if let Some(window) = window {
+            return self.shared.wake(&self.ctx, window);
+        }
+        // From now on the plugin renews this with every frame.
+        self.ctx.send_viewport_cmd_to(ViewportId::ROOT, ViewportCommand::RequestPaintWhileHidden);
+        Bell::ring(&self.ctx);
+    }
+
+    fn instruments(&self) -> Option<&dyn Instruments> {
+        Some(self)
+    }
+}
+
+impl Instruments for EguiBackend {
+    fn stats(&self, reset: bool) -> Stats {
+        self.shared.meter.lock().read(reset)
+    }
+
+    fn time(&self) -> AppTime {
+        self.shared.timeline.lock().read()
+    }
+}
+
+impl fmt::Debug for EguiBackend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EguiBackend").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,40 @@
+//! Counting frames, and why they ran.
+
+use std::{path::Path, time::Duration};
+
+use egui::RepaintCause;
+use transom_core::Stats;
+
+#[derive(Default)]
+pub(crate) struct Meter {
+    stats: Stats,
+}
+
+impl Meter {
+    pub(crate) fn count_pass(&mut self) {
+        self.stats.passes += 1;
+    }
+
+    /// A cause's own words can be app text, so only its place in the source is kept.
+    pub(crate) fn count_wakes(&mut self, causes: &[RepaintCause]) {
+        let place = |cause: &RepaintCause| {
+            let file = Path::new(cause.file).file_name().unwrap_or_default();
+            format!("{}:{}", file.display(), cause.line)
+        };
+        for place in causes.iter().map(place).collect::<std::collections::BTreeSet<_>>() {
+            *self.stats.wakes.entry(place).or_default() += 1;
+        }
+    }
+
+    #[expect(clippy::cast_precision_loss, reason = "it is a mean")]
+    pub(crate) fn count_frame(&mut self, took: Duration) {
+        let (stats, ms) = (&mut self.stats, took.as_secs_f64() * 1000.0);
+        stats.frames += 1;
+        stats.mean_frame_ms += (ms - stats.mean_frame_ms) / stats.frames as f64;
+        stats.max_frame_ms = stats.max_frame_ms.max(ms);
+    }
+
+    pub(crate) fn read(&mut self, reset: bool) -> Stats {
+        if reset { std::mem::take(&mut self.stats) } else { self.stats.clone() }
+    }
+}

@@ -1,0 +1,64 @@
+//! The person's input, which never shares a pass with an agent's.
+
+use egui::{Event, RawInput};
+
+/// For how many seconds after a key the person counts as typing.
+const TYPING: f64 = 2.0;
+
+#[derive(Default)]
+pub(crate) struct Person {
+    /// What came in while an act had the pass.
+    held: Vec<Event>,
+    last_key: Option<f64>,
+    /// For how many more trees a change counts as theirs: a result can show a pass late.
+    credit: u8,
+}
+
+impl Person {
+    /// Keeps their input for a later pass.
+    pub(crate) fn hold(&mut self, input: &mut RawInput) {
+        self.held.append(&mut input.events);
+    }
+
+    pub(crate) fn is_waiting(&self) -> bool {
+        !self.held.is_empty()
+    }
+
+    /// Gives them the pass, and says whether they do more in it than move the pointer.
+    pub(crate) fn admit(&mut self, input: &mut RawInput, now: f64) -> bool {
+        input.events.splice(..0, self.held.drain(..));
+        let is_key = |event: &Event| {
+            matches!(event, Event::Key { pressed: true, .. } | Event::Text(_) | Event::Paste(_))
+                || matches!(event, Event::Ime(egui::ImeEvent::Commit(text) | egui::ImeEvent::Preedit { text, .. }) if !text.is_empty())
+        };
+        if input.events.iter().any(is_key) {
+            self.last_key = Some(now);
+        }
+        let is_idle = |event: &Event| {
+            matches!(
+                event,
+                Event::PointerMoved(_)
+                    | Event::MouseMoved(_)
+                    | Event::PointerGone
+                    | Event::ModifiersChanged(_)
+                    | Event::WindowFocused(_)
+            )
+        };
+        !input.events.iter().all(is_idle)
+    }
+
+    pub(crate) fn acts(&mut self) {
+        self.credit = 2;
+    }
+
+    /// Whether what has changed since the last tree is their doing.
+    pub(crate) fn take_credit(&mut self) -> bool {
+        let credit = self.credit;
+        self.credit = credit.saturating_sub(1);
+        credit > 0
+    }
+
+    pub(crate) fn is_typing(&self, now: f64) -> bool {
+        self.last_key.is_some_and(|last| now < last + TYPING)
+    }
+}

@@ -1,0 +1,352 @@
+//! The plugin: egui's hooks, tied to the core's feed.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use egui::{
+    Context, FullOutput, RawInput, RepaintCause, Ui, ViewportCommand, ViewportId, ViewportIdMap,
+};
+use transom_core::{Exposure, Feed, Receipt, Report, Tree};
+use transom_marks::record::{Recorder, Records, Restriction};
+
+use crate::{
+    capture::Capture,
+    link::{AT_ONCE, Shared},
+    pane::{Pane, Started},
+};
+
+/// After this long, a frame takes on no further permit, so that the person sees it painted.
+const FRAME_BUDGET: Duration = Duration::from_millis(100);
+
+pub(crate) struct AgentPlugin {
+    feed: Arc<Feed>,
+    exposure: Exposure,
+    shared: Arc<Shared>,
+    panes: ViewportIdMap<Pane>,
+    /// What each child viewport inherits. One that is not here yet is not published.
+    inherited: ViewportIdMap<Restriction>,
+    /// The passes in progress: that of an immediate viewport runs inside its parent's.
+    passes: Vec<Pass>,
+    frames: ViewportIdMap<Frame>,
+    capture: Option<(ViewportId, Capture)>,
+    quit: Option<(Receipt, bool)>,
+    /// An act in a child viewport is answered once the main one has had a pass after it.
+    parked: Option<(Receipt, Report)>,
+}
+
+struct Pass {
+    viewport: ViewportId,
+    is_recorded: bool,
+    inherited: Restriction,
+    children: Vec<ViewportId>,
+    is_closing: bool,
+    answers: Option<(Receipt, Report)>,
+}
+
+struct Frame {
+    number: u64,
+    began: Instant,
+    /// Some of its passes were asked for here.
+    is_extended: bool,
+}
+
+/// Whether the input of the pass in progress is an agent's. What only the person may do, such as
+/// answering a prompt, checks this.
+pub fn is_agent_pass(ctx: &Context) -> bool {
+    let is_running = |plugin: &mut AgentPlugin| {
+        let viewport = plugin.passes.last().map(|pass| pass.viewport);
+        viewport.and_then(|viewport| plugin.panes.get(&viewport)).is_some_and(Pane::is_running)
+    };
+    ctx.with_plugin(is_running).unwrap_or(false)
+}
+
+impl egui::Plugin for AgentPlugin {
+    fn debug_name(&self) -> &'static str {
+        "transom"
+    }
+
+    fn input_hook(&mut self, ctx: &Context, input: &mut RawInput) {
+        let viewport = input.viewport_id;
+        let is_recorded = self.feed.is_wanted();
+        let mut pass = Pass {
+            viewport,
+            is_recorded,
+            inherited: Restriction::default(),
+            children: Vec::new(),
+            is_closing: false,
+            answers: None,
+        };
+        // A pass that began before the first caller came has recorded no marks to inherit.
+        pass.is_recorded &= self.passes.iter().all(|outer| outer.is_recorded);
+        if pass.is_recorded {
+            self.begin(ctx, input, &mut pass);
+        }
+        self.passes.push(pass);
+    }
+
+    fn on_begin_pass(&mut self, ui: &mut Ui) {
+        if let Some(pane) = self.current_pane() {
+            pane.before_app(ui.ctx());
+            if ui.current_pass_index() == 0 {
+                self.shared.meter.lock().count_wakes(&ui.repaint_causes());
+            }
+        }
+    }
+
+    fn on_end_pass(&mut self, ui: &mut Ui) {
+        let is_nested = self.passes.len() > 1;
+        let is_pictured = self.is_pictured(ui.viewport_id());
+        if let Some(pane) = self.current_pane() {
+            pane.after_app(ui.ctx());
+            pane.layout.note_painting(ui.ctx(), is_pictured);
+            // Once such a pass has ended, egui's memory is about its parent again.
+            if is_nested {
+                pane.layout.note_memory(ui.ctx());
+            }
+        }
+    }
+
+    fn output_hook(&mut self, ctx: &Context, output: &mut FullOutput) {
+        if let Some(pass) = self.passes.pop().filter(|pass| pass.is_recorded) {
+            self.end(ctx, output, pass);
+        }
+    }
+}
+
+impl AgentPlugin {
+    pub(crate) fn new(feed: Feed, exposure: Exposure, shared: Arc<Shared>) -> Self {
+        Self {
+            feed: Arc::new(feed),
+            exposure,
+            shared,
+            panes: ViewportIdMap::default(),
+            inherited: [(ViewportId::ROOT, Restriction::default())].into_iter().collect(),
+            passes: Vec::new(),
+            frames: ViewportIdMap::default(),
+            capture: None,
+            quit: None,
+            parked: None,
+        }
+    }
+
+    fn current_pane(&mut self) -> Option<&mut Pane> {
+        self.panes.get_mut(&self.passes.last().filter(|pass| pass.is_recorded)?.viewport)
+    }
+
+    fn is_pictured(&self, viewport: ViewportId) -> bool {
+        self.capture.as_ref().is_some_and(|(of, capture)| *of == viewport && capture.is_pending())
+    }
+
+    fn begin(&mut self, ctx: &Context, input: &mut RawInput, pass: &mut Pass) {
+        let viewport = pass.viewport;
+        self.feed.pulse();
+        // Every time, as the host turns it off when a screen reader leaves.
+        ctx.enable_accesskit();
+        let number = ctx.cumulative_frame_nr_for(viewport);
+        if self.frames.get(&viewport).is_none_or(|frame| frame.number != number) {
+            self.frames
+                .insert(viewport, Frame { number, began: Instant::now(), is_extended: false });
+        }
+
+        let now = input.time.unwrap_or_else(|| {
+            ctx.input_for(viewport, |it| it.time) + f64::from(input.predicted_dt)
+        });
+        self.shared.timeline.lock().advance(now);
+        let pane = self.panes.entry(viewport).or_insert_with(|| Pane::new(viewport));
+        if pane.open(ctx, input, now) {
+            self.take_permit(ctx, viewport);
+        }
+        if let Some(pane) = self.panes.get_mut(&viewport) {
+            pane.feed(ctx, input);
+        }
+        input.time = Some(self.shared.timeline.lock().read().time);
+
+        pass.inherited = Recorder::begin(ctx, self.is_pictured(viewport));
+        let children = input.viewports.iter().filter(|(_, info)| info.parent == Some(viewport));
+        pass.children = children.map(|(&child, _)| child).filter(|&it| it != viewport).collect();
+        if viewport == ViewportId::ROOT {
+            pass.is_closing =
+                input.viewports.get(&viewport).is_some_and(egui::ViewportInfo::close_requested);
+            pass.answers = self.parked.take();
+        }
+    }
+
+    fn take_permit(&mut self, ctx: &Context, viewport: ViewportId) {
+        let (Some(pane), Some(waiting)) = (self.panes.get_mut(&viewport), self.feed.waiting())
+        else {
+            return;
+        };
+        if pane.must_wait(ctx, waiting) || (waiting.is_input && !pane.is_live()) {
+            return;
+        }
+        let window = pane.window();
+        let Some(permit) = self.feed.next_permit(window) else { return };
+        // Whoever waited for these has given up.
+        (self.capture, self.quit, self.parked) = (None, None, None);
+        match pane.start(ctx, permit, &self.shared, !self.passes.is_empty()) {
+            Started::Running => {}
+            Started::Capture(receipt) => {
+                let (feed, shared, host) =
+                    (Arc::downgrade(&self.feed), self.shared.clone(), ctx.clone());
+                let (capture, command) = Capture::new(receipt, window, move || {
+                    if let Some(next) = feed.upgrade().and_then(|feed| feed.waiting()) {
+                        shared.wake(&host, next.window);
+                    }
+                });
+                ctx.send_viewport_cmd_to(viewport, command);
+                self.capture = Some((viewport, capture));
+            }
+            Started::Quit { receipt, discard } => {
+                ctx.send_viewport_cmd_to(ViewportId::ROOT, ViewportCommand::Close);
+                self.quit = Some((receipt, discard));
+            }
+        }
+    }
+
+    fn end(&mut self, ctx: &Context, output: &mut FullOutput, pass: Pass) {
+        let (viewport, records) = (pass.viewport, Recorder::end(ctx));
+        let is_pictured = self.is_pictured(viewport);
+        self.shared.meter.lock().count_pass();
+        self.follow_viewports(ctx, output, &pass, records.as_ref());
+        let Some(pane) = self.panes.get_mut(&viewport) else { return };
+        if self.passes.is_empty() {
+            pane.layout.note_memory(ctx);
+        }
+
+        let goes_on = pane.close(ctx, output);
+        let max_passes = ctx.options(|options| options.max_passes.get());
+        let platform = &output.platform_output;
+        let app_goes_on = platform.requested_discard()
+            && platform.num_completed_passes < max_passes
+            && !pane.is_running()
+            && pass.answers.is_none();
+        if is_pictured || !(goes_on || app_goes_on) {
+            let inherited = self.inherited.get(&viewport).map(|it| it.strictest(pass.inherited));
+            let marks = records.as_ref().zip(inherited);
+            let tree = marks.and_then(|marks| pane.build(ctx, output, marks, self.exposure));
+            if let Some((_, capture)) = self.capture.as_ref().filter(|_| is_pictured) {
+                capture.add(tree.clone(), output.pixels_per_point);
+            }
+            if tree.is_some() {
+                self.publish(viewport);
+            }
+        }
+        if !goes_on {
+            self.answer(ctx, output, pass);
+        }
+        if !app_goes_on {
+            self.go_on(ctx, output, viewport, max_passes);
+        }
+    }
+
+    /// Forgets the viewports that have closed, and notes what this one's children inherit.
+    fn follow_viewports(
+        &mut self,
+        ctx: &Context,
+        output: &FullOutput,
+        pass: &Pass,
+        records: Option<&Records>,
+    ) {
+        let is_open = |viewport: &ViewportId| output.viewport_output.contains_key(viewport);
+        self.panes.retain(|viewport, _| is_open(viewport));
+        self.frames.retain(|viewport, _| is_open(viewport));
+        self.inherited.retain(|viewport, _| is_open(viewport));
+        *self.shared.viewports.lock() = self.panes.keys().copied().collect();
+
+        let own = self.inherited.get(&pass.viewport).map(|own| own.strictest(pass.inherited));
+        let Some((own, records)) = own.zip(records) else {
+            let parent = output.viewport_output.get(&pass.viewport).map(|it| it.parent);
+            return ctx.request_repaint_after_for(AT_ONCE, parent.unwrap_or(ViewportId::ROOT));
+        };
+        for &child in pass.children.iter().filter(|child| is_open(child)) {
+            let scopes = records.viewports.iter().filter(|(shown, _)| *shown == child);
+            let restriction = scopes.fold(own, |all, &(_, more)| all.strictest(more));
+            if self.inherited.insert(child, restriction) != Some(restriction) {
+                self.panes.entry(child).and_modify(|pane| pane.tree = None);
+                ctx.send_viewport_cmd_to(child, ViewportCommand::RequestPaintWhileHidden);
+            }
+        }
+    }
+
+    fn publish(&self, newest: ViewportId) {
+        let mut trees: Vec<_> =
+            self.panes.iter().filter_map(|(&id, pane)| Some((id, pane.tree.as_ref()?))).collect();
+        trees.sort_by_key(|(id, _)| (*id != ViewportId::ROOT, id.0.value()));
+        match trees.as_slice() {
+            [(ViewportId::ROOT, only)] => self.feed.publish(Arc::clone(only)),
+            [(ViewportId::ROOT, _), ..] => {
+                let news = trees.iter().position(|&(id, _)| id == newest).unwrap_or(0);
+                let trees: Vec<&Tree> = trees.iter().map(|&(_, tree)| &**tree).collect();
+                self.feed.publish(Arc::new(Tree::join(&trees, news)));
+            }
+            _ => {}
+        }
+    }
+
+    /// Reports on whatever this pass has completed.
+    fn answer(&mut self, ctx: &Context, output: &mut FullOutput, pass: Pass) {
+        let finished = self.panes.get_mut(&pass.viewport).and_then(Pane::finish);
+        if pass.viewport != ViewportId::ROOT && finished.is_some() {
+            self.parked = finished;
+            return ctx.request_repaint_after_for(AT_ONCE, ViewportId::ROOT);
+        }
+        for (receipt, report) in finished.into_iter().chain(pass.answers) {
+            receipt.done(report);
+        }
+        if let Some((receipt, discard)) = self.quit.take_if(|_| pass.is_closing) {
+            let main = output.viewport_output.get_mut(&ViewportId::ROOT);
+            let declined = main.is_some_and(|main| {
+                main.commands.retain(|it| !(discard && *it == ViewportCommand::CancelClose));
+                main.commands.contains(&ViewportCommand::CancelClose)
+            });
+            receipt.done(Report { declined, ..Report::default() });
+        }
+    }
+
+    /// Asks for another pass or another frame, if there is more to do.
+    fn go_on(
+        &mut self,
+        ctx: &Context,
+        output: &mut FullOutput,
+        viewport: ViewportId,
+        max_passes: usize,
+    ) {
+        let (Some(pane), Some(frame)) = (self.panes.get(&viewport), self.frames.get_mut(&viewport))
+        else {
+            return;
+        };
+        let next = self
+            .feed
+            .waiting()
+            .filter(|&next| next.window != pane.window() || !pane.must_wait(ctx, next));
+        let is_next = next.is_some_and(|next| next.window == pane.window() && pane.tree.is_some());
+        let is_parked = viewport == ViewportId::ROOT && self.parked.is_some();
+        let has_time = frame.began.elapsed() < FRAME_BUDGET;
+
+        // egui stops at `max_passes`, which it has read already, so these passes are not counted.
+        let platform = &mut output.platform_output;
+        if max_passes > 1 && (pane.is_running() || is_parked || (is_next && has_time)) {
+            platform.request_discard_reasons.push(RepaintCause::new_reason("transom"));
+            platform.num_completed_passes = 1;
+            frame.is_extended = true;
+            return;
+        }
+        if frame.is_extended {
+            platform.request_discard_reasons.clear();
+            platform.num_completed_passes = 1;
+        }
+        if pane.is_running() || pane.person_is_waiting() || is_parked {
+            self.shared.wake(ctx, pane.window());
+        }
+        if let Some(next) = next {
+            self.shared.wake(ctx, next.window);
+        }
+        // A hidden window runs no pass unless this is left pending. It asks for no frame itself.
+        if let Some(own) = output.viewport_output.get_mut(&viewport) {
+            own.commands.push(ViewportCommand::RequestPaintWhileHidden);
+        }
+        self.shared.meter.lock().count_frame(frame.began.elapsed());
+    }
+}

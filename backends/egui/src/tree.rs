@@ -1,0 +1,171 @@
+//! From a finished pass to the core's tree: AccessKit's nodes, egui's widgets, the author's marks.
+
+mod layout;
+mod node;
+
+use egui::{
+    Context, ViewportId, ViewportState, WidgetRect,
+    accesskit::{self, NodeId},
+};
+pub(crate) use layout::{Layout, is_sizing, popups};
+use rustc_hash::FxHashMap;
+use transom_core::{
+    Exposure, Gesture, Handle, Marks, NodeSpec, Point, Rect, Role, Tier, Tree, TreeBuilder, Window,
+};
+use transom_marks::record::{self, Records, Restriction};
+
+use self::{layout::Layers, node::Described};
+
+/// Two viewports can use the same ids, so a handle mixes in its viewport's.
+#[derive(Clone, Copy)]
+pub(crate) struct Handles(u64);
+
+impl Handles {
+    pub(crate) fn of(viewport: ViewportId) -> Self {
+        Self(viewport.0.value())
+    }
+
+    pub(crate) fn window(self) -> Handle {
+        Handle(self.0)
+    }
+
+    pub(crate) fn node(self, id: NodeId) -> Handle {
+        Handle(id.0 ^ self.0)
+    }
+
+    pub(crate) fn node_id(self, handle: Handle) -> NodeId {
+        NodeId(handle.0 ^ self.0)
+    }
+}
+
+/// All that is known of a pass that has just ended.
+pub(crate) struct Pass<'a> {
+    pub(crate) viewport: ViewportId,
+    pub(crate) nodes: &'a [(NodeId, accesskit::Node)],
+    pub(crate) layout: &'a Layout,
+    pub(crate) records: &'a Records,
+    pub(crate) inherited: Restriction,
+    pub(crate) gestures: Vec<(NodeId, Gesture)>,
+    pub(crate) person_is_typing: bool,
+    pub(crate) person_acted: bool,
+    pub(crate) at_rest: bool,
+}
+
+type Parts<'a> = (&'a accesskit::Node, Option<(&'a WidgetRect, usize)>);
+
+impl Pass<'_> {
+    pub(crate) fn into_tree(self, ctx: &Context, exposure: Exposure) -> Tree {
+        let pointer_reach = ctx.global_style().interaction.interact_radius;
+        ctx.viewport_for(self.viewport, |state| self.read(state, exposure, pointer_reach))
+    }
+
+    fn read(&self, state: &ViewportState, exposure: Exposure, pointer_reach: f32) -> Tree {
+        let handles = Handles::of(self.viewport);
+        let layers = Layers::new(self.layout, state);
+        let mut parts = self.parts(state, &layers);
+        let is_multiline =
+            |id| parts.get(id).is_some_and(|it| it.0.role() == accesskit::Role::MultilineTextInput);
+        let gestures = (self.gestures.iter())
+            .filter(|(id, gesture)| *gesture != Gesture::Submit || !is_multiline(id))
+            .map(|&(id, gesture)| (handles.node(id), gesture))
+            .collect();
+
+        let mut builder = TreeBuilder::new(handles.window(), exposure, parts.len());
+        let (root, is_main) =
+            (egui::accesskit_root_id().accesskit_id(), self.viewport == ViewportId::ROOT);
+        builder.open(&NodeSpec {
+            handle: handles.node(root),
+            role: if is_main { Role::Generic } else { Role::Window },
+            name: state.builder.title.as_deref().filter(|_| !is_main),
+            rect: layers.screen(),
+            marks: marks(self.inherited),
+            ..NodeSpec::default()
+        });
+
+        // Each node is taken out as it is visited, so a cycle ends.
+        let top = parts.remove(&root).map_or(&[][..], |(root, _)| root.children());
+        let (mut open, mut number) = (vec![(top.iter(), 0)], String::new());
+        while let Some((children, outer_layer)) = open.last_mut() {
+            let Some(&id) = children.next() else {
+                open.pop();
+                if !open.is_empty() {
+                    builder.close();
+                }
+                continue;
+            };
+            let Some((node, widget)) = parts.remove(&id) else { continue };
+            let layer = widget.map_or(*outer_layer, |(_, layer)| layer);
+            let widget = widget.map(|(widget, _)| widget);
+            let described = Described { node, widget, said: self.records.notes.get(&id) };
+            builder.open(&NodeSpec {
+                handle: handles.node(id),
+                labelled_by: node.labelled_by().first().map(|&label| handles.node(label)),
+                rect: layers.on_screen(layer, described.rect()),
+                layer,
+                ..described.spec(&mut number)
+            });
+            open.push((node.children().iter(), layer));
+        }
+
+        for &(rect, restriction) in &self.records.strays {
+            let (rect, layer) = (from_egui(rect).within(layers.screen()), layers.top());
+            builder.open(&NodeSpec {
+                rect,
+                layer,
+                marks: marks(restriction),
+                ..NodeSpec::default()
+            });
+            builder.close();
+        }
+        builder.finish(Window {
+            handle: handles.window(),
+            rect: layers.screen(),
+            layers: layers.into_layers(),
+            pointer_reach,
+            focus: self.layout.focus.map(|id| handles.node(id.accesskit_id())),
+            selection: self.layout.selection.clone(),
+            person_is_typing: self.person_is_typing,
+            at_rest: self.at_rest,
+            person_acted: self.person_acted,
+            gestures,
+        })
+    }
+
+    /// Text runs only repeat their parent's text, or a password's length.
+    fn parts<'a>(
+        &'a self,
+        state: &'a ViewportState,
+        layers: &Layers,
+    ) -> FxHashMap<NodeId, Parts<'a>> {
+        let mut parts = FxHashMap::default();
+        parts.reserve(self.nodes.len());
+        let nodes = self.nodes.iter().filter(|(_, node)| node.role() != accesskit::Role::TextRun);
+        parts.extend(nodes.map(|(id, node)| (*id, (node, None))));
+        for (&layer, widgets) in state.prev_pass.widgets.layers() {
+            let layer = layers.index_of(layer);
+            for widget in widgets {
+                if let Some((_, place)) = parts.get_mut(&widget.id.accesskit_id()) {
+                    *place = Some((widget, layer));
+                }
+            }
+        }
+        parts
+    }
+}
+
+fn marks(Restriction { tier, excluded, observe_only }: Restriction) -> Marks {
+    let tier = match tier {
+        record::Tier::Open => Tier::Open,
+        record::Tier::Protected => Tier::Protected,
+        record::Tier::Private => Tier::Private,
+    };
+    Marks { tier, excluded, observe_only }
+}
+
+fn from_egui(egui::Rect { min, max }: egui::Rect) -> Rect {
+    Rect { min: Point { x: min.x, y: min.y }, max: Point { x: max.x, y: max.y } }
+}
+
+pub(crate) fn to_egui(Rect { min, max }: Rect) -> egui::Rect {
+    egui::Rect::from_min_max(egui::pos2(min.x, min.y), egui::pos2(max.x, max.y))
+}
