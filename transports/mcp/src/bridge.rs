@@ -51,10 +51,10 @@ impl Default for Options {
 pub fn run(options: Options) -> io::Result<()> {
     let server = server(options).map_err(io::Error::other)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let served = runtime.block_on(server.serve_stdio());
+    let ended = runtime.block_on(server.serve_stdio());
     // A plain drop would wait for a read of standard input.
     runtime.shutdown_background();
-    served
+    ended
 }
 
 /// A bridge, to serve on any streams. It touches no file before its first call.

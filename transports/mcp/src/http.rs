@@ -13,6 +13,7 @@ use rmcp::{
         StreamableHttpServerConfig, StreamableHttpService, common::http_header::HEADER_SESSION_ID,
     },
 };
+use tokio_util::sync::{CancellationToken, DropGuard};
 use transom_core::{BoxFuture, Peer};
 use transom_wire::{HttpResponse, McpHandler};
 
@@ -23,14 +24,16 @@ impl Server {
     /// What answers at `/mcp` on an [`HttpPort`](transom_wire::HttpPort). The port checks each
     /// request's origin, size and credential, and says who is calling.
     pub fn http_handler(&self) -> Arc<dyn McpHandler> {
+        let dropped = CancellationToken::new();
         let config = StreamableHttpServerConfig::default()
+            .with_cancellation_token(dropped.clone())
             .with_json_response(true)
             .with_sse_retry(None)
             .with_max_request_body_bytes(usize::MAX);
         let (server, sessions) = (self.clone(), Arc::new(Sessions::new()));
         let handler = move || Ok(Handler::new(server.clone(), None, server.stop.clone()));
         let service = StreamableHttpService::new(handler, sessions.clone(), config);
-        Arc::new(Http { service, sessions })
+        Arc::new(Http { service, sessions, _ends_sessions: dropped.drop_guard() })
     }
 }
 
@@ -42,6 +45,7 @@ pub(crate) fn peer_in(extensions: &Extensions) -> Option<&Peer> {
 struct Http {
     service: StreamableHttpService<Handler, Sessions>,
     sessions: Arc<Sessions>,
+    _ends_sessions: DropGuard,
 }
 
 impl McpHandler for Http {

@@ -8,7 +8,7 @@ use transom_protocol::{Call, CommandInfo, Endpoint, Fault, Object, Reply, Versio
 /// Clients give up on a server with a slow handshake, and a bridged app may be stopped in a debugger.
 const GREETING_TIMEOUT: Duration = Duration::from_secs(3);
 
-pub(crate) const VERSION: &str = "app.version";
+const VERSION: &str = "app.version";
 pub(crate) const COMMANDS: &str = "engine.commands";
 
 #[derive(Clone)]

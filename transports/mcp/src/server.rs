@@ -52,7 +52,7 @@ impl Server {
         let closing = self.stop.child_token();
         let lines = AsyncRwTransport::new(input, output).with_max_line_length(MAX_LINE_BYTES);
         let handler = Handler::new(self.clone(), Some(peer), closing.clone());
-        match handler.serve(Closable { lines, closing }).await {
+        match Box::pin(handler.serve(Closable { lines, closing })).await {
             Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(io::Error::other(error)),

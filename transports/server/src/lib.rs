@@ -16,6 +16,8 @@
 
 mod clock;
 mod error;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod options;
 mod runtime;
 mod server;
@@ -28,4 +30,6 @@ pub use error::StartError;
 pub use options::Options;
 pub use runtime::Runtime;
 pub use server::Server;
+#[cfg(feature = "mcp")]
+pub use transom_mcp::ToolSet;
 pub use transom_wire::{Endpoints, Folders, Limits, Service};

@@ -1,24 +1,26 @@
 //! Which transports to start.
 
-use std::{fmt, io};
+use transom_wire::{Folders, Limits};
 
-use transom_core::BoxFuture;
-use transom_wire::{Folders, Limits, Service};
-
-pub(crate) type StdioTransport =
-    Box<dyn FnOnce(Service) -> BoxFuture<'static, io::Result<()>> + Send>;
+/// What is spoken on standard input and output.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Stdio {
+    Lines,
+    #[cfg(feature = "mcp")]
+    Mcp,
+}
 
 /// The transports to start, and their terms. At first there are none.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
     pub(crate) control_port: Option<u16>,
     pub(crate) unix_socket: bool,
     #[cfg(feature = "http")]
     pub(crate) http: Option<u16>,
-    #[cfg(feature = "http")]
-    pub(crate) mcp_handler: Option<std::sync::Arc<dyn transom_wire::McpHandler>>,
-    pub(crate) stdio: Option<StdioTransport>,
+    pub(crate) stdio: Option<Stdio>,
+    #[cfg(feature = "mcp")]
+    pub(crate) tools: transom_mcp::ToolSet,
     pub(crate) limits: Limits,
     pub(crate) folders: Option<Folders>,
     pub(crate) remove_files_on_signal: bool,
@@ -42,34 +44,31 @@ impl Options {
         self
     }
 
-    /// Opens loopback HTTP on this port, or any free one for 0.
+    /// Opens loopback HTTP on this port, or any free one for 0. With the `mcp` feature it serves
+    /// `/mcp` too.
     #[cfg(feature = "http")]
     pub fn http(mut self, port: u16) -> Self {
         self.http = Some(port);
         self
     }
 
-    /// Gives `/mcp` to `handler`, if HTTP is opened.
-    #[cfg(feature = "http")]
-    pub fn mcp_handler(mut self, handler: impl transom_wire::McpHandler) -> Self {
-        self.mcp_handler = Some(std::sync::Arc::new(handler));
+    /// Speaks JSON lines on standard input and output.
+    pub fn stdio(mut self) -> Self {
+        self.stdio = Some(Stdio::Lines);
         self
     }
 
-    /// Speaks JSON lines on standard input and output.
-    pub fn stdio(self) -> Self {
-        self.stdio_with(|service| async move {
-            service.serve_pipe(tokio::io::stdin(), tokio::io::stdout()).await
-        })
+    /// Speaks MCP on standard input and output, in place of JSON lines.
+    #[cfg(feature = "mcp")]
+    pub fn mcp_stdio(mut self) -> Self {
+        self.stdio = Some(Stdio::Mcp);
+        self
     }
 
-    /// Gives standard input and output to `transport`, which runs on the server's thread. Its future
-    /// is to complete at the end of the input, or soon after [`Service::stopped`].
-    pub fn stdio_with<F>(mut self, transport: impl FnOnce(Service) -> F + Send + 'static) -> Self
-    where
-        F: Future<Output = io::Result<()>> + Send + 'static,
-    {
-        self.stdio = Some(Box::new(|service| Box::pin(transport(service))));
+    /// The tools that MCP lists, on standard input and output and over HTTP.
+    #[cfg(feature = "mcp")]
+    pub fn tools(mut self, tools: transom_mcp::ToolSet) -> Self {
+        self.tools = tools;
         self
     }
 
@@ -100,15 +99,5 @@ impl Options {
             return true;
         }
         self.control_port.is_some() || self.unix_socket
-    }
-}
-
-impl fmt::Debug for Options {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Options")
-            .field("control_port", &self.control_port)
-            .field("unix_socket", &self.unix_socket)
-            .field("stdio", &self.stdio.is_some())
-            .finish_non_exhaustive()
     }
 }

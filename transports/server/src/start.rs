@@ -7,7 +7,9 @@ use transom_core::BoxFuture;
 use transom_protocol::Endpoint;
 use transom_wire::{AppId, ControlKey, ControlPort, Endpoints, Folders, RuntimeFiles, Service};
 
-use crate::{Options, Runtime, Server, StartError, server::SharedFiles};
+#[cfg(feature = "mcp")]
+use crate::mcp::Mcp;
+use crate::{Options, Runtime, Server, StartError, options::Stdio, server::SharedFiles};
 
 impl Runtime {
     /// Serves `endpoint` as the app `id`. When this returns, clients can find it and connect.
@@ -38,7 +40,7 @@ impl Runtime {
             sockets.bind(&options, files.insert(RuntimeFiles::new(&folders, id)?))?;
         }
         let Sockets { service, endpoints, serving } = sockets;
-        let stdio = options.stdio.map(|transport| transport(service.clone()));
+        let stdio = serve_stdio(&options, service.clone());
         Ok(Server::start(self.clone(), service, endpoints, files, serving, stdio))
     }
 }
@@ -70,15 +72,28 @@ impl Sockets {
         }
         #[cfg(feature = "http")]
         if let Some(port) = options.http {
-            let mut listener = transom_wire::HttpPort::bind(port).map_err(unavailable(port))?;
-            if let Some(handler) = &options.mcp_handler {
-                listener = listener.with_mcp(handler.clone());
-            }
+            let listener = transom_wire::HttpPort::bind(port).map_err(unavailable(port))?;
             self.endpoints.http = Some(listener.url());
-            self.serving.push(Box::pin(listener.serve(self.service.clone())));
+            #[cfg(feature = "mcp")]
+            let serving = Mcp::new(&self.service, options.tools).serve_http(listener);
+            #[cfg(not(feature = "mcp"))]
+            let serving = listener.serve(self.service.clone());
+            self.serving.push(Box::pin(serving));
         }
         Ok(files.announce(self.endpoints.clone())?)
     }
+}
+
+fn serve_stdio(options: &Options, service: Service) -> Option<BoxFuture<'static, io::Result<()>>> {
+    Some(match options.stdio? {
+        Stdio::Lines => {
+            Box::pin(
+                async move { service.serve_pipe(tokio::io::stdin(), tokio::io::stdout()).await },
+            )
+        }
+        #[cfg(feature = "mcp")]
+        Stdio::Mcp => Box::pin(Mcp::new(&service, options.tools).serve_stdio()),
+    })
 }
 
 fn unavailable(port: u16) -> impl FnOnce(io::Error) -> StartError {

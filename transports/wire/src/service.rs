@@ -12,7 +12,7 @@ use std::{
 
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
-use transom_core::{Outcome, Peer};
+use transom_core::{BoxFuture, Outcome, Peer};
 use transom_protocol::{Call, Endpoint, Fault, Reply};
 
 use crate::{
@@ -106,6 +106,13 @@ impl Service {
     pub(crate) async fn stopped_for(&self, grace: Duration) {
         self.stopped().await;
         tokio::time::sleep(grace).await;
+    }
+}
+
+/// For other transports. Each call ends in a reply, also on a panic or once the service stops.
+impl Endpoint for Service {
+    fn call(&self, call: Call) -> BoxFuture<'_, Reply> {
+        Box::pin(Self::call(self, call))
     }
 }
 

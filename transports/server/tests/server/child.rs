@@ -6,6 +6,7 @@ use std::{
     process::{Child, ChildStdout, Command, Stdio},
 };
 
+use serde_json::{Value, json};
 use transom_server::{Folders, Options, Runtime};
 
 use crate::app::{file_count, mirror};
@@ -13,18 +14,25 @@ use crate::app::{file_count, mirror};
 const IS_CHILD: &str = "TRANSOM_TEST_CHILD";
 
 /// An app that serves until its standard input ends.
-struct App {
-    process: Child,
+pub(crate) struct App {
+    pub(crate) process: Child,
     output: Lines<BufReader<ChildStdout>>,
     folder: tempfile::TempDir,
 }
 
 impl App {
-    /// Runs the calling test again in a child process. There, this call is the app.
     fn start(options: Options) -> Self {
+        let mut app = Self::spawn(options.stdio());
+        app.send();
+        app.expect_reply();
+        app
+    }
+
+    /// Runs the calling test again in a child process. There, this call is the app.
+    pub(crate) fn spawn(options: Options) -> Self {
         if env::var_os(IS_CHILD).is_some() {
             let runtime = Runtime::new().unwrap();
-            let server = runtime.serve("notes", mirror(), options.stdio()).unwrap();
+            let server = runtime.serve("notes", mirror(), options).unwrap();
             runtime.block_on(server.stdio_ended());
             drop(server);
             std::process::exit(0);
@@ -38,20 +46,24 @@ impl App {
             .spawn()
             .unwrap();
         let output = BufReader::new(process.stdout.take().unwrap()).lines();
-        let mut app = Self { process, output, folder };
-        app.send();
-        app.expect_reply();
-        app
+        Self { process, output, folder }
     }
 
-    fn send(&mut self) {
-        writeln!(self.process.stdin.as_ref().unwrap(), r#"{{"method":"ping"}}"#).unwrap();
+    pub(crate) fn send_line(&mut self, line: &Value) {
+        writeln!(self.process.stdin.as_ref().unwrap(), "{line}").unwrap();
     }
 
     /// Passes over what the test runner prints.
+    pub(crate) fn line_with(&mut self, text: &str) -> String {
+        self.output.by_ref().map(Result::unwrap).find(|line| line.contains(text)).unwrap()
+    }
+
+    fn send(&mut self) {
+        self.send_line(&json!({ "method": "ping" }));
+    }
+
     fn expect_reply(&mut self) {
-        let reply = r#"{"ok":true,"result":"Stdio false"}"#;
-        assert!(self.output.any(|line| line.unwrap().ends_with(reply)));
+        self.line_with(r#"{"ok":true,"result":"Stdio false"}"#);
     }
 }
 

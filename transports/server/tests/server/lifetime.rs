@@ -7,13 +7,17 @@ use std::{
 };
 
 use parking_lot::Mutex;
+use serde_json::{Value, json};
 use tokio::sync::oneshot;
 use transom_core::{Channel, Peer};
 use transom_protocol::{Call, Endpoint, Object, reply, result_of};
 use transom_server::{Folders, Options, Runtime, Server, StartError};
-use transom_wire::{Address, Client, HttpResponse, Selector};
+use transom_wire::{Address, Client, Selector};
 
-use crate::app::{answering, file_count, mirror, port_in, reply_on, send};
+use crate::{
+    app::{answering, file_count, mirror, port_in, reply_on, send},
+    mcp::request,
+};
 
 fn serve(endpoint: Arc<dyn Endpoint>, options: Options) -> Result<Server, StartError> {
     Runtime::new()?.serve("notes", endpoint, options)
@@ -23,8 +27,7 @@ fn serve(endpoint: Arc<dyn Endpoint>, options: Options) -> Result<Server, StartE
 fn a_launcher_finds_the_app_and_its_key_works_on_every_socket() {
     let folder = tempfile::tempdir().unwrap();
     let options = port_in(folder.path()).unix_socket().http(0);
-    let server =
-        serve(mirror(), options.mcp_handler(|_| async { HttpResponse::default() })).unwrap();
+    let server = serve(mirror(), options).unwrap();
 
     let folders = Folders::at(folder.path());
     let found = folders.find(&Selector::Id("notes".into())).unwrap().endpoints;
@@ -44,15 +47,19 @@ fn a_launcher_finds_the_app_and_its_key_works_on_every_socket() {
     assert_eq!(ask(found.address().unwrap()), "UnixSocket true");
 
     let (host, key) = (url.strip_prefix("http://").unwrap(), key.as_str());
-    let post = |path| {
-        let mut stream = TcpStream::connect(host).unwrap();
+    let post = |path, headers: &str, body: Value| {
+        let (mut stream, body) = (TcpStream::connect(host).unwrap(), body.to_string());
         let head = format!("Host: {host}\r\nAuthorization: Bearer {key}\r\nConnection: close");
-        let body = "Content-Type: application/json\r\nContent-Length: 14\r\n\r\n{\"method\":\"x\"}";
-        write!(stream, "POST {path} HTTP/1.1\r\n{head}\r\n{body}").unwrap();
+        let content = format!("Content-Type: application/json\r\nContent-Length: {}", body.len());
+        write!(stream, "POST {path} HTTP/1.1\r\n{head}\r\n{headers}{content}\r\n\r\n{body}")
+            .unwrap();
         io::read_to_string(stream).unwrap()
     };
-    assert!(post("/rpc").contains("Http true"));
-    assert!(post("/mcp").starts_with("HTTP/1.1 200"));
+    assert!(post("/rpc", "", json!({ "method": "x" })).contains("Http true"));
+    let headers = "Accept: application/json, text/event-stream\r\nMCP-Protocol-Version: 2026-07-28\r\n\
+                   Mcp-Method: tools/call\r\nMcp-Name: ui_inspect\r\n";
+    let call = request("tools/call", json!({ "name": "ui_inspect" }));
+    assert!(post("/mcp", headers, call).contains("Http true"));
 }
 
 #[test]

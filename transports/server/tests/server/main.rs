@@ -6,3 +6,4 @@ mod app;
 mod child;
 mod clock;
 mod lifetime;
+mod mcp;
