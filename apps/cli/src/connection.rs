@@ -29,16 +29,16 @@ const GRANT: &str = "agent.grant";
 pub(crate) struct Connection {
     #[command(flatten)]
     pub(crate) choice: Choice,
-    /// The folder of the key file for --port, if the app keeps it elsewhere
-    #[arg(long, global = true, value_name = "DIR", hide_short_help = true)]
+    /// Another folder to find the key for --port in
+    #[arg(long, global = true, value_name = "DIR")]
     key_dir: Option<PathBuf>,
-    /// How long to wait for an answer, on top of a wait's own timeout
-    #[arg(long, global = true, value_name = "MS", hide_short_help = true)]
+    /// How long to wait for the app, beyond a wait's own timeout
+    #[arg(long, global = true, value_name = "MS")]
     // Longer than the app's own reply timeout, whose error says more.
     #[arg(default_value_t = 65_000)]
     call_timeout: u64,
-    /// How long to wait for the app's user to answer a request for access
-    #[arg(long, global = true, value_name = "MS", hide_short_help = true)]
+    /// How long to wait for its user to allow access
+    #[arg(long, global = true, value_name = "MS")]
     // Shorter than the life of a prompt, so that waiting never raises a second one.
     #[arg(default_value_t = 100_000)]
     consent_timeout: u64,

@@ -135,10 +135,12 @@ impl Selection {
         // A withheld scope lists only what has an id, so the rest could hold any text.
         let is_on = |field| self.filters.iter().any(|filter| filter.field == field);
         let seeks_text = (is_on(Field::Name) || is_on(Field::Value)) && !is_on(Field::Id);
+        let is_inside_withheld = self.within.scope.is_some()
+            && elements.first().is_some_and(|scope| scope.withheld.is_some());
         let mut census = Census { least: 0, most: 0, doubt: None };
         for element in elements {
             let fit = self.filters.iter().map(|it| it.fit(&element)).min().unwrap_or(Fit::Yes);
-            let hides_more = seeks_text && element.may_hide_others();
+            let hides_more = (seeks_text || is_inside_withheld) && element.may_hide_others();
             let possible = if hides_more { usize::MAX } else { usize::from(fit != Fit::No) };
             census.least += usize::from(fit == Fit::Yes);
             census.most = census.most.saturating_add(possible);
