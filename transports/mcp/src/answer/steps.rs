@@ -43,7 +43,7 @@ pub(super) fn failed(shapes: &[Shape], fault: Fault) -> Answer {
     let count = format!("{done} of the {} steps that ran succeeded", steps.len());
     // The batch's own message is that of its first failure.
     if let Some(first) = steps.iter_mut().find_map(|step| step.error.as_mut()) {
-        "failed".clone_into(first);
+        first.clear();
     }
     let mut answer = Answer::from(fault);
     answer.add_line(&count);
