@@ -5,7 +5,7 @@ mod sessions;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use http::{Request, Response, StatusCode, request::Parts};
+use http::{Method, Request, Response, StatusCode, request::Parts};
 use http_body_util::{BodyExt, Full};
 use rmcp::{
     model::Extensions,
@@ -57,8 +57,15 @@ impl McpHandler for Http {
         if !request.headers().get_all(HEADER_SESSION_ID).iter().all(is_own) {
             return Box::pin(std::future::ready(no_such_session()));
         }
-        let service = self.service.clone();
-        Box::pin(async move { service.handle(request.map(Full::new)).await })
+        let (service, is_delete) = (self.service.clone(), request.method() == Method::DELETE);
+        Box::pin(async move {
+            let mut response = service.handle(request.map(Full::new)).await;
+            // The official Python client reports rmcp's 202 as a failure.
+            if is_delete && response.status() == StatusCode::ACCEPTED {
+                *response.status_mut() = StatusCode::NO_CONTENT;
+            }
+            response
+        })
     }
 }
 

@@ -114,7 +114,8 @@ async fn a_session_answers_only_to_the_credential_that_opened_it() {
 
     assert!(site.click_in(&session, "operator").await.body.contains("Untitled"));
     assert_eq!(site.app.calls.lock().pop().unwrap().request.peer.client.unwrap(), "veteran");
-    assert!(site.send("DELETE", "operator", &headers, String::new()).await.status.is_success());
+    let ended = site.send("DELETE", "operator", &headers, String::new()).await;
+    assert_eq!(ended.status, StatusCode::NO_CONTENT);
     assert_eq!(site.click_in(&session, "operator").await.status, StatusCode::NOT_FOUND);
     assert_eq!(site.app.notes().len(), 1);
 }
