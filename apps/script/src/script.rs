@@ -109,7 +109,7 @@ impl Script {
         // UTF-16 with no byte order mark can be valid UTF-8.
         let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
         let text = text.ok_or_else(|| {
-            unreadable("this is UTF-16 or another encoding, and not UTF-8; save it as UTF-8")
+            unreadable("it has NUL bytes, or is UTF-16 or another encoding; save it as UTF-8")
         })?;
 
         let (mut grammar, mut steps) = (Grammar::new(), Vec::new());
