@@ -154,5 +154,5 @@ fn a_request_makes_a_copy_notice_what_another_has_revoked() {
         woken.recv_timeout(MINUTE).unwrap();
     }
     assert!(second.sync());
-    assert_eq!(wait.outcome(), Some(Err(Error::ConsentPending)));
+    assert_eq!(wait.outcome(), Some(Err(Error::Revoked)));
 }

@@ -32,4 +32,4 @@ pub use runtime::Runtime;
 pub use server::Server;
 #[cfg(feature = "mcp")]
 pub use transom_mcp::ToolSet;
-pub use transom_wire::{Endpoints, Folders, Limits, Service};
+pub use transom_wire::{AppId, Endpoints, Folders, Limits, Service};

@@ -1,0 +1,58 @@
+//! Lets agents describe, act on and observe a live egui app, on its author's and its user's terms.
+//!
+//! ```no_run
+//! use transom::AgentExt;
+//!
+//! # fn run(ctx: &egui::Context, ui: &mut egui::Ui, card: &mut String) -> Result<(), transom::StartError> {
+//! // Once, and keep `agents` for as long as the app runs:
+//! let agents = transom::Builder::new("notes").ask_user().start(ctx)?;
+//!
+//! // In the interface:
+//! ui.button("New Note").agent_id("notes.add");
+//! transom::mark("billing").name("Billing").protected().show(ui, |ui| {
+//!     ui.text_edit_singleline(card).agent_id("billing.card");
+//! });
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `http` (default) | loopback HTTP |
+//! | `mcp` (default) | MCP, on standard input and output and over HTTP |
+//! | `jwt` | `policy::jwt` |
+//! | `verbs` | `Verb`: the app's own `serve`, `mcp`, `exec` and so on |
+//! | `testing` | `testing::Harness`: UI tests, headless and on virtual time |
+//! | `eframe` | `eframe_app`: an ordinary `eframe::App` with no window |
+
+mod agents;
+mod builder;
+mod host;
+mod menu_bar;
+mod overlay;
+mod session;
+mod shortcuts;
+mod start;
+#[cfg(feature = "testing")]
+pub mod testing;
+#[cfg(feature = "verbs")]
+mod verbs;
+
+pub use agents::Agents;
+pub use builder::{Builder, Closed, Open};
+#[cfg(feature = "eframe")]
+pub use host::eframe_app;
+pub use host::{AppError, Host};
+pub use session::{Pending, Session};
+pub use start::StartError;
+/// The typed requests and replies of a [`Session`].
+pub use transom_core as core;
+pub use transom_core::{Capability, Channel, Grant, Job, Policy, Request, Tier};
+pub use transom_marks::{AgentExt, Mark, Role, mark, row};
+pub use transom_policy as policy;
+pub use transom_protocol::{Command, Commands, Failure, Library, Logs, Needs, NoParams};
+#[cfg(feature = "mcp")]
+pub use transom_server::ToolSet;
+pub use transom_server::{Endpoints, Folders};
+#[cfg(feature = "verbs")]
+pub use verbs::Verb;
