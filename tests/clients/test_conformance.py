@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from notes import BUILD, CURRENT, OLDER
+
 HERE = Path(__file__).parent
-CURRENT = "2026-07-28"
-OLDER = "2025-11-25"
 IN_BOTH = [
     "dns-rebinding-protection",
     "resources-list",
@@ -32,7 +32,7 @@ SCENARIOS = {
 def url(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
     """The suite sends no credential, so it gets a server that asks for none."""
     with subprocess.Popen(
-        [Path(os.environ["TRANSOM_BUILD"]) / "examples" / "open_server"],
+        [BUILD / "examples" / "open_server"],
         env={**os.environ, "TRANSOM_DIR": str(tmp_path_factory.mktemp("open"))},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
