@@ -31,10 +31,7 @@ pub struct Host<'a> {
 
 /// How an app is being run.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(
-    not(all(feature = "verbs", feature = "testing")),
-    expect(dead_code, reason = "features")
-)]
+#[cfg_attr(not(feature = "verbs"), expect(dead_code, reason = "only verbs make some"))]
 pub(crate) enum Role {
     Windowed,
     Headless,
@@ -76,7 +73,7 @@ pub(crate) struct Hosted<'a> {
     pub(crate) executor: Executor,
     #[cfg_attr(
         not(any(feature = "verbs", feature = "testing")),
-        expect(dead_code, reason = "features")
+        expect(dead_code, reason = "only verbs and tests call it")
     )]
     pub(crate) dispatcher: Arc<Dispatcher>,
     stdio_ended: Option<BoxFuture<'static, ()>>,

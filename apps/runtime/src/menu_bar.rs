@@ -9,8 +9,9 @@ const MENU_WIDTH: f32 = 190.0;
 
 /// Gives the id of the command that is picked.
 pub(crate) fn show<'a>(ui: &mut Ui, menus: &'a [MenuEntry]) -> Option<&'a str> {
-    let bar = Mark::default().role(Role::MenuBar);
-    bar.show(ui, |ui| MenuBar::new().ui(ui, |ui| entries(ui, menus)).inner).inner
+    let bar = MenuBar::new().ui(ui, |ui| entries(ui, menus));
+    bar.response.agent_role(Role::MenuBar);
+    bar.inner
 }
 
 fn entries<'a>(ui: &mut Ui, entries: &'a [MenuEntry]) -> Option<&'a str> {

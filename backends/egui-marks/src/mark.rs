@@ -3,8 +3,8 @@
 use std::{borrow::Cow, fmt::Debug, hash::Hash};
 
 use egui::{
-    Id, InnerResponse, Rect, Response, Sense, Ui, UiBuilder, Widget, accesskit::Role,
-    layers::ShapeIdx, vec2,
+    Align, Align2, Direction, Id, InnerResponse, Layout, Rect, Response, Sense, Ui, UiBuilder,
+    Widget, accesskit::Role, layers::ShapeIdx, vec2,
 };
 
 use crate::{
@@ -130,7 +130,7 @@ impl<'a> Mark<'a> {
             None => UiBuilder::new().id_salt(&self.id),
         };
         let is_fixed = self.width.or(self.height).is_some();
-        let room = ui.layout().align_size_within_rect(size, available);
+        let room = next_place(ui.layout()).align_size_within_rect(size, available);
         if is_fixed {
             builder = builder.max_rect(room);
         }
@@ -160,6 +160,16 @@ impl<'a> Mark<'a> {
         }
         (InnerResponse::new(inner, ui.allocate_rect(rect, Sense::hover())), scope)
     }
+}
+
+/// Where in the space that is left a layout puts its next widget.
+fn next_place(layout: &Layout) -> Align2 {
+    Align2(match layout.main_dir {
+        Direction::LeftToRight => [Align::Min, layout.cross_align],
+        Direction::RightToLeft => [Align::Max, layout.cross_align],
+        Direction::TopDown => [layout.cross_align, Align::Min],
+        Direction::BottomUp => [layout.cross_align, Align::Max],
+    })
 }
 
 /// A mask covers the scope's rect, so nothing of it may show outside that.

@@ -14,6 +14,7 @@ mod person;
 mod plugin;
 mod timeline;
 mod tree;
+mod viewports;
 
 pub use choreography::chord_of;
 pub use headless::{Hands, Headless};

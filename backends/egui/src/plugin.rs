@@ -8,13 +8,14 @@ use std::{
 use egui::{
     Context, FullOutput, RawInput, RepaintCause, Ui, ViewportCommand, ViewportId, ViewportIdMap,
 };
-use transom_core::{Exposure, Feed, Receipt, Report, Tree};
-use transom_marks::record::{Recorder, Records, Restriction};
+use transom_core::{Exposure, Feed, Receipt, Report};
+use transom_marks::record::{Recorder, Restriction};
 
 use crate::{
     capture::Capture,
     link::{AT_ONCE, Shared},
     pane::{Pane, Started},
+    viewports::Viewports,
 };
 
 /// After this long, a frame takes on no further permit, so that the person sees it painted.
@@ -24,9 +25,7 @@ pub(crate) struct AgentPlugin {
     feed: Arc<Feed>,
     exposure: Exposure,
     shared: Arc<Shared>,
-    panes: ViewportIdMap<Pane>,
-    /// What each child viewport inherits. One that is not here yet is not published.
-    inherited: ViewportIdMap<Restriction>,
+    viewports: Viewports,
     /// The passes in progress: that of an immediate viewport runs inside its parent's.
     passes: Vec<Pass>,
     frames: ViewportIdMap<Frame>,
@@ -40,7 +39,10 @@ struct Pass {
     viewport: ViewportId,
     is_recorded: bool,
     inherited: Restriction,
-    children: Vec<ViewportId>,
+    /// The viewports that the host knew of.
+    known: Vec<ViewportId>,
+    /// An immediate viewport inside it needs another pass.
+    is_needed_again: bool,
     is_closing: bool,
     answers: Option<(Receipt, Report)>,
 }
@@ -57,7 +59,9 @@ struct Frame {
 pub fn is_agent_pass(ctx: &Context) -> bool {
     let is_running = |plugin: &mut AgentPlugin| {
         let viewport = plugin.passes.last().map(|pass| pass.viewport);
-        viewport.and_then(|viewport| plugin.panes.get(&viewport)).is_some_and(Pane::is_running)
+        viewport
+            .and_then(|viewport| plugin.viewports.panes.get(&viewport))
+            .is_some_and(Pane::is_running)
     };
     ctx.with_plugin(is_running).unwrap_or(false)
 }
@@ -74,7 +78,8 @@ impl egui::Plugin for AgentPlugin {
             viewport,
             is_recorded,
             inherited: Restriction::default(),
-            children: Vec::new(),
+            known: Vec::new(),
+            is_needed_again: false,
             is_closing: false,
             answers: None,
         };
@@ -121,8 +126,7 @@ impl AgentPlugin {
             feed: Arc::new(feed),
             exposure,
             shared,
-            panes: ViewportIdMap::default(),
-            inherited: [(ViewportId::ROOT, Restriction::default())].into_iter().collect(),
+            viewports: Viewports::default(),
             passes: Vec::new(),
             frames: ViewportIdMap::default(),
             capture: None,
@@ -132,7 +136,7 @@ impl AgentPlugin {
     }
 
     fn current_pane(&mut self) -> Option<&mut Pane> {
-        self.panes.get_mut(&self.passes.last().filter(|pass| pass.is_recorded)?.viewport)
+        self.viewports.panes.get_mut(&self.passes.last().filter(|pass| pass.is_recorded)?.viewport)
     }
 
     fn is_pictured(&self, viewport: ViewportId) -> bool {
@@ -154,18 +158,17 @@ impl AgentPlugin {
             ctx.input_for(viewport, |it| it.time) + f64::from(input.predicted_dt)
         });
         self.shared.timeline.lock().advance(now);
-        let pane = self.panes.entry(viewport).or_insert_with(|| Pane::new(viewport));
+        let pane = self.viewports.panes.entry(viewport).or_insert_with(|| Pane::new(viewport));
         if pane.open(ctx, input, now) {
             self.take_permit(ctx, viewport);
         }
-        if let Some(pane) = self.panes.get_mut(&viewport) {
+        if let Some(pane) = self.viewports.panes.get_mut(&viewport) {
             pane.feed(ctx, input);
         }
         input.time = Some(self.shared.timeline.lock().read().time);
 
         pass.inherited = Recorder::begin(ctx, self.is_pictured(viewport));
-        let children = input.viewports.iter().filter(|(_, info)| info.parent == Some(viewport));
-        pass.children = children.map(|(&child, _)| child).filter(|&it| it != viewport).collect();
+        pass.known = input.viewports.keys().copied().collect();
         if viewport == ViewportId::ROOT {
             pass.is_closing =
                 input.viewports.get(&viewport).is_some_and(egui::ViewportInfo::close_requested);
@@ -174,7 +177,8 @@ impl AgentPlugin {
     }
 
     fn take_permit(&mut self, ctx: &Context, viewport: ViewportId) {
-        let (Some(pane), Some(waiting)) = (self.panes.get_mut(&viewport), self.feed.waiting())
+        let (Some(pane), Some(waiting)) =
+            (self.viewports.panes.get_mut(&viewport), self.feed.waiting())
         else {
             return;
         };
@@ -209,8 +213,17 @@ impl AgentPlugin {
         let (viewport, records) = (pass.viewport, Recorder::end(ctx));
         let is_pictured = self.is_pictured(viewport);
         self.shared.meter.lock().count_pass();
-        self.follow_viewports(ctx, output, &pass, records.as_ref());
-        let Some(pane) = self.panes.get_mut(&viewport) else { return };
+        // An act that closes its own window is over.
+        for mut closed in self.viewports.take_closed(output) {
+            self.parked = closed.finish().or(self.parked.take());
+        }
+        self.frames.retain(|viewport, _| self.viewports.panes.contains_key(viewport));
+        *self.shared.viewports.lock() = self.viewports.panes.keys().copied().collect();
+        let inherited = self.viewports.inherited(viewport).map(|it| it.strictest(pass.inherited));
+        let marks = records.as_ref().zip(inherited);
+        self.viewports.hand_down(ctx, output, (viewport, &pass.known), marks);
+
+        let Some(pane) = self.viewports.panes.get_mut(&viewport) else { return };
         if self.passes.is_empty() {
             pane.layout.note_memory(ctx);
         }
@@ -220,74 +233,28 @@ impl AgentPlugin {
         let platform = &output.platform_output;
         let app_goes_on = platform.requested_discard()
             && platform.num_completed_passes < max_passes
-            && !pane.is_running()
-            && pass.answers.is_none();
+            && !(pane.is_running() || pass.is_needed_again || pass.answers.is_some());
         if is_pictured || !(goes_on || app_goes_on) {
-            let inherited = self.inherited.get(&viewport).map(|it| it.strictest(pass.inherited));
-            let marks = records.as_ref().zip(inherited);
             let tree = marks.and_then(|marks| pane.build(ctx, output, marks, self.exposure));
             if let Some((_, capture)) = self.capture.as_ref().filter(|_| is_pictured) {
                 capture.add(tree.clone(), output.pixels_per_point);
             }
-            if tree.is_some() {
-                self.publish(viewport);
+            if let Some(tree) = tree.and_then(|_| self.viewports.tree(viewport)) {
+                self.feed.publish(tree);
             }
         }
+        let is_needed_again = pass.is_needed_again;
         if !goes_on {
             self.answer(ctx, output, pass);
         }
         if !app_goes_on {
-            self.go_on(ctx, output, viewport, max_passes);
-        }
-    }
-
-    /// Forgets the viewports that have closed, and notes what this one's children inherit.
-    fn follow_viewports(
-        &mut self,
-        ctx: &Context,
-        output: &FullOutput,
-        pass: &Pass,
-        records: Option<&Records>,
-    ) {
-        let is_open = |viewport: &ViewportId| output.viewport_output.contains_key(viewport);
-        self.panes.retain(|viewport, _| is_open(viewport));
-        self.frames.retain(|viewport, _| is_open(viewport));
-        self.inherited.retain(|viewport, _| is_open(viewport));
-        *self.shared.viewports.lock() = self.panes.keys().copied().collect();
-
-        let own = self.inherited.get(&pass.viewport).map(|own| own.strictest(pass.inherited));
-        let Some((own, records)) = own.zip(records) else {
-            let parent = output.viewport_output.get(&pass.viewport).map(|it| it.parent);
-            return ctx.request_repaint_after_for(AT_ONCE, parent.unwrap_or(ViewportId::ROOT));
-        };
-        for &child in pass.children.iter().filter(|child| is_open(child)) {
-            let scopes = records.viewports.iter().filter(|(shown, _)| *shown == child);
-            let restriction = scopes.fold(own, |all, &(_, more)| all.strictest(more));
-            if self.inherited.insert(child, restriction) != Some(restriction) {
-                self.panes.entry(child).and_modify(|pane| pane.tree = None);
-                ctx.send_viewport_cmd_to(child, ViewportCommand::RequestPaintWhileHidden);
-            }
-        }
-    }
-
-    fn publish(&self, newest: ViewportId) {
-        let mut trees: Vec<_> =
-            self.panes.iter().filter_map(|(&id, pane)| Some((id, pane.tree.as_ref()?))).collect();
-        trees.sort_by_key(|(id, _)| (*id != ViewportId::ROOT, id.0.value()));
-        match trees.as_slice() {
-            [(ViewportId::ROOT, only)] => self.feed.publish(Arc::clone(only)),
-            [(ViewportId::ROOT, _), ..] => {
-                let news = trees.iter().position(|&(id, _)| id == newest).unwrap_or(0);
-                let trees: Vec<&Tree> = trees.iter().map(|&(_, tree)| &**tree).collect();
-                self.feed.publish(Arc::new(Tree::join(&trees, news)));
-            }
-            _ => {}
+            self.go_on(ctx, output, viewport, is_needed_again);
         }
     }
 
     /// Reports on whatever this pass has completed.
     fn answer(&mut self, ctx: &Context, output: &mut FullOutput, pass: Pass) {
-        let finished = self.panes.get_mut(&pass.viewport).and_then(Pane::finish);
+        let finished = self.viewports.panes.get_mut(&pass.viewport).and_then(Pane::finish);
         if pass.viewport != ViewportId::ROOT && finished.is_some() {
             self.parked = finished;
             return ctx.request_repaint_after_for(AT_ONCE, ViewportId::ROOT);
@@ -311,9 +278,10 @@ impl AgentPlugin {
         ctx: &Context,
         output: &mut FullOutput,
         viewport: ViewportId,
-        max_passes: usize,
+        is_needed_again: bool,
     ) {
-        let (Some(pane), Some(frame)) = (self.panes.get(&viewport), self.frames.get_mut(&viewport))
+        let (Some(pane), Some(frame)) =
+            (self.viewports.panes.get(&viewport), self.frames.get_mut(&viewport))
         else {
             return;
         };
@@ -323,11 +291,17 @@ impl AgentPlugin {
             .filter(|&next| next.window != pane.window() || !pane.must_wait(ctx, next));
         let is_next = next.is_some_and(|next| next.window == pane.window() && pane.tree.is_some());
         let is_parked = viewport == ViewportId::ROOT && self.parked.is_some();
-        let has_time = frame.began.elapsed() < FRAME_BUDGET;
-
-        // egui stops at `max_passes`, which it has read already, so these passes are not counted.
+        let is_under_way = pane.is_running() || is_parked || is_needed_again;
         let platform = &mut output.platform_output;
-        if max_passes > 1 && (pane.is_running() || is_parked || (is_next && has_time)) {
+
+        // An app keeps only the last result of an immediate viewport's code. So that runs once in
+        // each pass of its parent, and the parent is what goes on.
+        if let Some(outer) = self.passes.last_mut() {
+            outer.is_needed_again |= is_under_way;
+        } else if (is_under_way || (is_next && frame.began.elapsed() < FRAME_BUDGET))
+            && ctx.options(|options| options.max_passes.get()) > 1
+        {
+            // egui stops at `max_passes`, which it has read already, so these are not counted.
             platform.request_discard_reasons.push(RepaintCause::new_reason("transom"));
             platform.num_completed_passes = 1;
             frame.is_extended = true;
@@ -337,7 +311,7 @@ impl AgentPlugin {
             platform.request_discard_reasons.clear();
             platform.num_completed_passes = 1;
         }
-        if pane.is_running() || pane.person_is_waiting() || is_parked {
+        if is_under_way || pane.person_is_waiting() {
             self.shared.wake(ctx, pane.window());
         }
         if let Some(next) = next {

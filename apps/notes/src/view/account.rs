@@ -8,7 +8,7 @@ use crate::{autofill::Autofill, state::State};
 
 pub(super) fn show(ui: &mut Ui, app: &mut State, agents: &Agents<State>) {
     ui.heading("Account");
-    mark("billing").name("Billing").protected().height(262.0).show(ui, |ui| {
+    mark("billing").name("Billing").protected().height(206.0).show(ui, |ui| {
         card(ui, |ui| billing(ui, app, agents));
     });
 
@@ -22,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut State, agents: &Agents<State>) {
     }
 
     ui.add_space(4.0);
-    mark("staff").excluded().height(118.0).show(ui, |ui| card(ui, |ui| staff(ui, app)));
+    mark("staff").excluded().height(100.0).show(ui, |ui| card(ui, |ui| staff(ui, app)));
 }
 
 fn billing(ui: &mut Ui, app: &mut State, agents: &Agents<State>) {
