@@ -57,7 +57,7 @@ fn a_double_click_selects_a_word() {
     let user = User::with_notes(Grant::OPERATOR);
     let rect = &user.result("get rect id=notes.title")["value"];
     let [x, y] = [0, 1].map(|index| rect[index].as_f64().unwrap() + 15.0);
-    user.ok(&format!("hover {x},{y}"));
+    assert_eq!(user.ok(&format!("hover {x},{y} --diff")), "no change");
     user.ok(&format!("dblclick {x},{y}"));
     user.ok("type Errands");
     assert_eq!(text_of(&user, "notes.title"), "Errands");
@@ -80,8 +80,12 @@ fn a_list_is_scrolled_and_a_row_is_brought_back() {
     user.ok("scroll id=notes.list down 3400");
     user.ok("wait 'listitem=Note 105'");
     user.ok("assert missing 'name=Note 1'");
-    user.ok("scrollintoview 'listitem=Note 105'");
-    user.ok("assert visible 'listitem=Note 105'");
+
+    let rows = user.result("snapshot --scope id=notes.list");
+    let last = rows["elements"].as_array().unwrap().last().unwrap()["ref"].as_str().unwrap();
+    user.ok(&format!("assert hidden {last}"));
+    user.ok(&format!("scrollintoview {last}"));
+    user.ok(&format!("assert visible {last}"));
 }
 
 #[test]

@@ -169,7 +169,11 @@ impl Input {
         }
 
         let (method, params) = self.request();
-        let text = |acted: Acted| acted.diff.unwrap_or_else(|| DONE.to_owned());
+        let text = |acted: Acted| match acted.diff {
+            None => DONE.to_owned(),
+            Some(diff) if diff.is_empty() => "no change".to_owned(),
+            Some(diff) => diff,
+        };
         Output::of(driver.call(method, params).await, text)
     }
 
