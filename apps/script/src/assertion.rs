@@ -77,10 +77,8 @@ impl Expected {
         if actual == *expected {
             return Ok(());
         }
-        let alike = expected.chars().zip(actual.chars()).take_while(|(a, b)| a == b).count();
-        let place = (alike >= LONG_PREFIX_CHARS)
-            .then(|| format!("; they differ from character {}", alike + 1));
-        let (wanted, got, place) = (Quoted(expected), Quoted(&actual), place.unwrap_or_default());
+        let (wanted, got) = (Quoted(expected), Quoted(&actual));
+        let place = unseen_difference(expected, &actual).unwrap_or_default();
         Err(failed(
             &format!("the {what} of {target} to be {wanted}, and it is {got}{place}"),
             &actual,
@@ -102,6 +100,15 @@ impl Expected {
         let Reading::<Option<String>> { value } = driver.ask("ui.get", params).await?;
         Ok(value.unwrap_or_default())
     }
+}
+
+/// Locates a difference that is cut from the quoted texts, or that could look like none.
+fn unseen_difference(expected: &str, actual: &str) -> Option<String> {
+    let alike = expected.chars().zip(actual.chars()).take_while(|(a, b)| a == b).count();
+    let mut differing = [expected, actual].into_iter().filter_map(|text| text.chars().nth(alike));
+    let odd = differing.find(|c| !c.is_ascii()).map(|c| format!(" (U+{:04X})", u32::from(c)));
+    (alike >= LONG_PREFIX_CHARS || odd.is_some())
+        .then(|| format!("; they differ from character {}{}", alike + 1, odd.unwrap_or_default()))
 }
 
 fn failed(expectation: &str, actual: &impl Serialize) -> Fault {

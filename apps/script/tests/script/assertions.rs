@@ -106,10 +106,14 @@ async fn assertions_see_past_the_cuts_of_an_outline() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_difference_beyond_the_quoted_part_is_located() {
+async fn a_difference_that_cannot_be_seen_is_located() {
     let assertion = format!("assert text id=body {}END", "x".repeat(200));
     let failure = Bench::granting(Grant::READER).run(&assertion).await.unwrap_err();
     assert!(failure.fault().message.ends_with("they differ from character 201"), "{failure}");
+
+    let bench = Bench::granting(Grant::READER);
+    let failure = bench.run("assert text 'text=Row 7' 'Row\u{a0}7'").await.unwrap_err();
+    assert!(failure.fault().message.ends_with("character 4 (U+00A0)"), "{failure}");
 }
 
 #[tokio::test(start_paused = true)]
