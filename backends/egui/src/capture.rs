@@ -3,15 +3,19 @@
 
 use std::sync::Arc;
 
-use egui::{ColorImage, ScreenshotCallback, ViewportCommand};
+use egui::{ColorImage, Context, FullOutput, ScreenshotCallback, ViewportCommand, ViewportId};
 use parking_lot::Mutex;
 use transom_core::{Error, Handle, Picture, Receipt, Report, Tree};
+
+use crate::raster::Painter;
 
 /// After this many passes the host is taken not to make screenshots.
 const MAX_PASSES: usize = 30;
 
-#[derive(Clone)]
-pub(crate) struct Capture(Arc<Mutex<Option<Pending>>>);
+pub(crate) struct Capture {
+    pending: Arc<Mutex<Option<Pending>>>,
+    callback: ScreenshotCallback,
+}
 
 struct Pending {
     receipt: Receipt,
@@ -20,15 +24,14 @@ struct Pending {
 }
 
 impl Capture {
-    /// Gives the command that asks the host. `afterwards` follows the report.
+    /// `afterwards` follows the report.
     pub(crate) fn new(
         receipt: Receipt,
         window: Handle,
         afterwards: impl FnOnce() + Send + 'static,
-    ) -> (Self, ViewportCommand) {
-        let capture =
-            Self(Arc::new(Mutex::new(Some(Pending { receipt, trees: vec![], scale: 1.0 }))));
-        let waiting = Arc::downgrade(&capture.0);
+    ) -> Self {
+        let pending = Arc::new(Mutex::new(Some(Pending { receipt, trees: vec![], scale: 1.0 })));
+        let waiting = Arc::downgrade(&pending);
         let callback = ScreenshotCallback::new(move |image: Arc<ColorImage>| {
             let pending = waiting.upgrade().and_then(|pending| pending.lock().take());
             if let Some(Pending { receipt, trees, scale }) = pending {
@@ -39,16 +42,28 @@ impl Capture {
                 afterwards();
             }
         });
-        (capture, ViewportCommand::Screenshot(callback))
+        Self { pending, callback }
+    }
+
+    pub(crate) fn ask_host(&self, ctx: &Context, viewport: ViewportId) {
+        ctx.send_viewport_cmd_to(viewport, ViewportCommand::Screenshot(self.callback.clone()));
+    }
+
+    /// For an immediate viewport, of which eframe takes no screenshots.
+    pub(crate) fn paint(&self, ctx: &Context, viewport: ViewportId, output: &FullOutput) {
+        let size = ctx.input_for(viewport, |input| input.viewport_rect().size());
+        let image =
+            Painter::for_text(ctx).paint(ctx, output.shapes.clone(), size, output.pixels_per_point);
+        self.callback.clone().complete(Arc::new(image));
     }
 
     pub(crate) fn is_pending(&self) -> bool {
-        self.0.lock().is_some()
+        self.pending.lock().is_some()
     }
 
     /// Adds the tree of a pass that the picture may show. Without one, nothing could mask it.
     pub(crate) fn add(&self, tree: Option<Arc<Tree>>, scale: f32) {
-        let mut slot = self.0.lock();
+        let mut slot = self.pending.lock();
         if let (Some(pending), Some(tree)) = (slot.as_mut(), tree)
             && pending.trees.len() < MAX_PASSES
             && (pending.trees.is_empty() || pending.scale.total_cmp(&scale).is_eq())

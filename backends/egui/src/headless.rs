@@ -1,7 +1,5 @@
 //! An app's interface with no window, display or GPU.
 
-mod raster;
-
 use std::{fmt, sync::Arc, time::Duration};
 
 use egui::{
@@ -12,7 +10,7 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 use transom_core::Clock;
 
-use self::raster::Painter;
+use crate::raster::Painter;
 
 /// The time between the frames of an animation.
 const FRAME: Duration = Duration::from_millis(16);
@@ -159,10 +157,8 @@ impl Headless {
         self.is_asked_to_close = commands.contains(&ViewportCommand::Close);
         commands.retain(|command| matches!(command, ViewportCommand::Screenshot(_)));
         if !commands.is_empty() {
-            let meshes = self.ctx.tessellate(shapes, pixels_per_point);
-            let backdrop = self.ctx.global_style().visuals.panel_fill;
             let size = self.ctx.viewport_rect().size();
-            let image = Arc::new(self.painter.paint(&meshes, size, pixels_per_point, backdrop));
+            let image = Arc::new(self.painter.paint(&self.ctx, shapes, size, pixels_per_point));
             for command in commands {
                 if let ViewportCommand::Screenshot(callback) = command {
                     callback.complete(image.clone());

@@ -12,6 +12,7 @@ mod meter;
 mod pane;
 mod person;
 mod plugin;
+mod raster;
 mod timeline;
 mod tree;
 mod viewports;

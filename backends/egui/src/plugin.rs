@@ -194,12 +194,14 @@ impl AgentPlugin {
             Started::Capture(receipt) => {
                 let (feed, shared, host) =
                     (Arc::downgrade(&self.feed), self.shared.clone(), ctx.clone());
-                let (capture, command) = Capture::new(receipt, window, move || {
+                let capture = Capture::new(receipt, window, move || {
                     if let Some(next) = feed.upgrade().and_then(|feed| feed.waiting()) {
                         shared.wake(&host, next.window);
                     }
                 });
-                ctx.send_viewport_cmd_to(viewport, command);
+                if self.passes.is_empty() {
+                    capture.ask_host(ctx, viewport);
+                }
                 self.capture = Some((viewport, capture));
             }
             Started::Quit { receipt, discard } => {
@@ -236,11 +238,14 @@ impl AgentPlugin {
             && !(pane.is_running() || pass.is_needed_again || pass.answers.is_some());
         if is_pictured || !(goes_on || app_goes_on) {
             let tree = marks.and_then(|marks| pane.build(ctx, output, marks, self.exposure));
-            if let Some((_, capture)) = self.capture.as_ref().filter(|_| is_pictured) {
-                capture.add(tree.clone(), output.pixels_per_point);
-            }
-            if let Some(tree) = tree.and_then(|_| self.viewports.tree(viewport)) {
+            if let Some(tree) = tree.as_ref().and_then(|_| self.viewports.tree(viewport)) {
                 self.feed.publish(tree);
+            }
+            if let Some((_, capture)) = self.capture.as_ref().filter(|_| is_pictured) {
+                capture.add(tree, output.pixels_per_point);
+                if !self.passes.is_empty() {
+                    capture.paint(ctx, viewport, output);
+                }
             }
         }
         let is_needed_again = pass.is_needed_again;
@@ -318,7 +323,9 @@ impl AgentPlugin {
             self.shared.wake(ctx, next.window);
         }
         // A hidden window runs no pass unless this is left pending. It asks for no frame itself.
-        if let Some(own) = output.viewport_output.get_mut(&viewport) {
+        if let Some(own) =
+            output.viewport_output.get_mut(&viewport).filter(|_| self.passes.is_empty())
+        {
             own.commands.push(ViewportCommand::RequestPaintWhileHidden);
         }
         self.shared.meter.lock().count_frame(frame.began.elapsed());

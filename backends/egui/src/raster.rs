@@ -10,8 +10,8 @@
 use std::{ops::Range, sync::Arc};
 
 use egui::{
-    ClippedPrimitive, Color32, ColorImage, ImageData, Pos2, Rangef, TextureId, TexturesDelta, Vec2,
-    epaint::{Primitive, Vertex},
+    ClippedPrimitive, ColorImage, Context, ImageData, Pos2, Rangef, TextureId, TexturesDelta, Vec2,
+    epaint::{ClippedShape, Primitive, Vertex},
     pos2,
 };
 use rustc_hash::FxHashMap;
@@ -21,12 +21,18 @@ use transom_core::Pixel;
 type Channels = [f32; 4];
 
 #[derive(Default)]
-pub(super) struct Painter {
+pub(crate) struct Painter {
     textures: FxHashMap<TextureId, Arc<ColorImage>>,
 }
 
 impl Painter {
-    pub(super) fn upload(&mut self, changes: &TexturesDelta) {
+    /// One that has the context's font, and none of the app's images.
+    pub(crate) fn for_text(ctx: &Context) -> Self {
+        let font = Arc::new(ctx.fonts(|fonts| ColorImage::clone(&fonts.image())));
+        Self { textures: [(TextureId::default(), font)].into_iter().collect() }
+    }
+
+    pub(crate) fn upload(&mut self, changes: &TexturesDelta) {
         for (&id, deltas) in &changes.set {
             for delta in deltas {
                 let ImageData::Color(patch) = &delta.image;
@@ -38,22 +44,24 @@ impl Painter {
         }
     }
 
-    pub(super) fn free(&mut self, changes: &TexturesDelta) {
+    pub(crate) fn free(&mut self, changes: &TexturesDelta) {
         self.textures.retain(|id, _| !changes.free.contains(id));
     }
 
     /// Paint callbacks need a GPU, and are left out.
-    pub(super) fn paint(
+    pub(crate) fn paint(
         &self,
-        meshes: &[ClippedPrimitive],
+        ctx: &Context,
+        shapes: Vec<ClippedShape>,
         size: Vec2,
         scale: f32,
-        backdrop: Color32,
     ) -> ColorImage {
+        let (meshes, backdrop) =
+            (ctx.tessellate(shapes, scale), ctx.global_style().visuals.panel_fill);
         let size = (size * scale).round();
         let mut canvas =
             ColorImage::filled([size.x as usize, size.y as usize], backdrop.to_opaque());
-        for ClippedPrimitive { clip_rect, primitive } in meshes {
+        for ClippedPrimitive { clip_rect, primitive } in &meshes {
             let Primitive::Mesh(mesh) = primitive else { continue };
             let Some(texture) = self.textures.get(&mesh.texture_id) else { continue };
             let clip = (*clip_rect * scale).intersect(egui::Rect::from_min_size(Pos2::ZERO, size));
