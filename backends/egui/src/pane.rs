@@ -139,7 +139,7 @@ impl Pane {
             viewport,
             focus,
             person_is_typing: typed_in.is_some(),
-            has_popup: ctx.viewport_for(viewport, |state| tree::popups(state).next().is_some()),
+            has_popup: !tree::popups(ctx, viewport).is_empty(),
             last_revealed: std::mem::replace(&mut self.last_revealed, revealed),
         };
         match scene.choreograph(effect) {

@@ -4,7 +4,7 @@ mod layout;
 mod node;
 
 use egui::{
-    Context, ViewportId, ViewportState, WidgetRect,
+    Context, Id, ViewportId, WidgetRect, WidgetRects,
     accesskit::{self, NodeId},
 };
 pub(crate) use layout::{Layout, is_sizing, popups};
@@ -51,18 +51,32 @@ pub(crate) struct Pass<'a> {
     pub(crate) at_rest: bool,
 }
 
+/// What egui keeps of that pass. egui 0.37 gives its own type for this no public name.
+struct Surroundings<'a> {
+    widgets: &'a WidgetRects,
+    popups: Vec<Id>,
+    screen: Rect,
+    title: Option<&'a str>,
+    pointer_reach: f32,
+}
+
 type Parts<'a> = (&'a accesskit::Node, Option<(&'a WidgetRect, usize)>);
 
 impl Pass<'_> {
     pub(crate) fn into_tree(self, ctx: &Context, exposure: Exposure) -> Tree {
         let pointer_reach = ctx.global_style().interaction.interact_radius;
-        ctx.viewport_for(self.viewport, |state| self.read(state, exposure, pointer_reach))
+        let popups = popups(ctx, self.viewport);
+        ctx.viewport_for(self.viewport, |state| {
+            let (widgets, title) = (&state.prev_pass.widgets, state.builder.title.as_deref());
+            let screen = from_egui(state.input.viewport_rect());
+            self.read(&Surroundings { widgets, popups, screen, title, pointer_reach }, exposure)
+        })
     }
 
-    fn read(&self, state: &ViewportState, exposure: Exposure, pointer_reach: f32) -> Tree {
+    fn read(&self, around: &Surroundings<'_>, exposure: Exposure) -> Tree {
         let handles = Handles::of(self.viewport);
-        let layers = Layers::new(self.layout, state);
-        let mut parts = self.parts(state, &layers);
+        let layers = Layers::new(self.layout, around);
+        let mut parts = self.parts(around.widgets, &layers);
         let is_multiline =
             |id| parts.get(id).is_some_and(|it| it.0.role() == accesskit::Role::MultilineTextInput);
         let gestures = (self.gestures.iter())
@@ -76,7 +90,7 @@ impl Pass<'_> {
         builder.open(&NodeSpec {
             handle: handles.node(root),
             role: if is_main { Role::Generic } else { Role::Window },
-            name: state.builder.title.as_deref().filter(|_| !is_main),
+            name: around.title.filter(|_| !is_main),
             rect: layers.screen(),
             marks: marks(self.inherited),
             ..NodeSpec::default()
@@ -121,7 +135,7 @@ impl Pass<'_> {
             handle: handles.window(),
             rect: layers.screen(),
             layers: layers.into_layers(),
-            pointer_reach,
+            pointer_reach: around.pointer_reach,
             focus: self.layout.focus.map(|id| handles.node(id.accesskit_id())),
             selection: self.layout.selection.clone(),
             person_is_typing: self.person_is_typing,
@@ -134,14 +148,14 @@ impl Pass<'_> {
     /// Text runs only repeat their parent's text, or a password's length.
     fn parts<'a>(
         &'a self,
-        state: &'a ViewportState,
+        widgets: &'a WidgetRects,
         layers: &Layers,
     ) -> FxHashMap<NodeId, Parts<'a>> {
         let mut parts = FxHashMap::default();
         parts.reserve(self.nodes.len());
         let nodes = self.nodes.iter().filter(|(_, node)| node.role() != accesskit::Role::TextRun);
         parts.extend(nodes.map(|(id, node)| (*id, (node, None))));
-        for (&layer, widgets) in state.prev_pass.widgets.layers() {
+        for (&layer, widgets) in widgets.layers() {
             let layer = layers.index_of(layer);
             for widget in widgets {
                 if let Some((_, place)) = parts.get_mut(&widget.id.accesskit_id()) {

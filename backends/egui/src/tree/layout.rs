@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use egui::{
-    AreaState, Context, Id, LayerId, Shape, ViewportId, ViewportState, WidgetRect,
-    emath::TSTransform, text_edit::TextEditState,
+    AreaState, Context, Id, LayerId, Shape, ViewportId, WidgetRect, emath::TSTransform,
+    text_edit::TextEditState,
 };
 use transom_core::{Layer, Rect};
 
-use super::from_egui;
+use super::{Surroundings, from_egui};
 
 /// What egui's memory says of a pass. It has to be copied out while that is the current viewport.
 #[derive(Default)]
@@ -66,10 +66,10 @@ pub(super) struct Layers {
 }
 
 impl Layers {
-    pub(super) fn new(layout: &Layout, state: &ViewportState) -> Self {
-        let (pass, screen) = (&state.prev_pass, from_egui(state.input.viewport_rect()));
+    pub(super) fn new(layout: &Layout, around: &Surroundings<'_>) -> Self {
+        let screen = around.screen;
         let mut ids: Vec<_> =
-            pass.widgets.layers().filter(|(_, all)| !all.is_empty()).map(|(&id, _)| id).collect();
+            around.widgets.layers().filter(|(_, all)| !all.is_empty()).map(|(&id, _)| id).collect();
         ids.retain(|&id| id != LayerId::background());
         ids.sort_by_key(|id| {
             (id.order, layout.areas.iter().position(|(area, _)| area == id), id.id.value())
@@ -79,7 +79,7 @@ impl Layers {
         let describe = |id: LayerId| {
             let to_global = find(&layout.transforms, id).unwrap_or_default();
             let place = |rect: egui::Rect| from_egui(to_global * rect).within(screen);
-            let widgets = pass.widgets.get_layer(id).filter(|widget| widget.visible);
+            let widgets = around.widgets.get_layer(id).filter(|widget| widget.visible);
             let widgets = widgets.map(|it| it.interact_rect).filter(egui::Rect::is_positive);
             let reach = widgets.reduce(egui::Rect::union).map(place).unwrap_or_default();
             let (area, is_modal) = (find(&layout.areas, id), layout.modal == Some(id));
@@ -94,7 +94,7 @@ impl Layers {
                 painted: if is_modal { frame } else { frame.union(reach) },
                 opaque: find(&layout.opaque, id).map(place).unwrap_or_default(),
                 modal: is_modal,
-                popup: popups(state).any(|popup| popup == id.id),
+                popup: around.popups.contains(&id.id),
             };
             (id, to_global, layer)
         };
@@ -128,8 +128,10 @@ impl Layers {
 }
 
 /// The menus and lists that are open.
-pub(crate) fn popups(state: &ViewportState) -> impl Iterator<Item = Id> {
-    state.prev_pass.layers.values().flat_map(|layer| layer.open_popups.iter().copied())
+pub(crate) fn popups(ctx: &Context, viewport: ViewportId) -> Vec<Id> {
+    ctx.viewport_for(viewport, |state| {
+        state.prev_pass.layers.values().flat_map(|it| it.open_popups.iter().copied()).collect()
+    })
 }
 
 /// Whether some area was only measured in the last pass, and shows in the next.
