@@ -1,0 +1,1 @@
+"""Tests that need a real window and real input."""
