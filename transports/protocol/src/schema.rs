@@ -27,17 +27,14 @@ pub(crate) fn properties(schema: &Object) -> impl Iterator<Item = (&String, &Val
 }
 
 /// The params in a line: `target, text, submit?`.
-pub(crate) fn summary(schema: &Object) -> String {
+pub(crate) fn summary(schema: &Object) -> Option<String> {
     let required = schema.get("required").and_then(Value::as_array);
     let is_required = |name: &str| required.into_iter().flatten().any(|it| it == name);
     let mut names: Vec<_> =
         properties(schema).map(|(name, _)| (!is_required(name), name)).collect();
-    if names.is_empty() {
-        return "no params".to_owned();
-    }
     names.sort();
     let marked = |(optional, name)| format!("{name}{}", if optional { "?" } else { "" });
-    names.into_iter().map(marked).collect::<Vec<_>>().join(", ")
+    Some(names.into_iter().map(marked).collect::<Vec<_>>().join(", ")).filter(|it| !it.is_empty())
 }
 
 /// Null counts as absent, so no schema has to allow it.

@@ -148,6 +148,11 @@ impl Method {
         schema
     }
 
+    /// Its params in a line, such as `text, submit?, target?`, if it has any.
+    pub fn params_text(&self) -> Option<String> {
+        schema::summary(&self.schema())
+    }
+
     /// Whether it changes nothing but what is scrolled into view.
     pub fn is_read_only(&self) -> bool {
         matches!(self.kind, Kind::Greeting | Kind::Read) || self.requires == READ
@@ -160,7 +165,7 @@ impl Method {
         params: Object,
     ) -> Result<BoxFuture<'static, Reply>, Fault> {
         (self.start)(context, params).map_err(|cause| {
-            let hint = schema::summary(&self.schema());
+            let hint = self.params_text().unwrap_or_else(|| "no params".to_owned());
             transom_core::Error::bad_params(format!("{cause}; {} takes {hint}", self.name)).into()
         })
     }

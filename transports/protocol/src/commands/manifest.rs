@@ -128,7 +128,7 @@ impl Declaration {
             menu: self.menu.clone(),
             shortcut: self.shortcut_text(),
             params_schema: schema.clone(),
-            params_text: schema::properties(schema).next().map(|_| schema::summary(schema)),
+            params_text: schema::summary(schema),
             enabled: disabled_reason.is_none(),
             disabled_reason,
             mutates: needs.mutates(),

@@ -1,0 +1,95 @@
+//! Text goes in and comes out exactly, and nobody's is overwritten unseen.
+
+use egui::Event;
+use serde_json::json;
+use transom::{Grant, testing::Caller};
+
+use crate::fixture::{app, assert_has, notes};
+
+#[test]
+fn any_script_typed_mid_string_reads_back_exactly() {
+    let mut app = notes();
+    for text in [
+        "日本語のメモ",
+        "👩‍👩‍👧‍👦🏳️‍🌈",
+        "e\u{301}a\u{308}\u{323}",
+        "שלום עולם",
+        "مرحبا بالعالم",
+        "\u{202e}x\t",
+    ] {
+        for field in ["id=notes.title", "id=notes.body"] {
+            app.fill(field, "前é👍🏽後");
+            app.ok("ui.set_caret", json!({ "target": field, "at": 2 }));
+            app.ok("ui.type", json!({ "text": text }));
+            app.ok("ui.type", json!({ "text": "|" }));
+            assert_eq!(app.text(field), format!("前é{text}|👍🏽後"));
+        }
+    }
+}
+
+#[test]
+fn a_write_over_the_persons_newer_text_is_refused_and_shows_it() {
+    let mut app = notes().granted(Grant::OPERATOR);
+    app.outline();
+    let at = app.center("id=notes.title");
+    app.person_clicks(at);
+    app.person([Event::Text("!".into())]);
+
+    let fault =
+        app.refused("version_conflict", "ui.fill", json!({ "id": "notes.title", "text": "Mine" }));
+    let detail = fault.detail.unwrap();
+    assert_eq!(
+        (&detail["text"], app.text("id=notes.title")),
+        (&json!("Groceries!"), "Groceries!".to_owned())
+    );
+    app.ok(
+        "ui.fill",
+        json!({ "id": "notes.title", "text": "Mine", "base_version": detail["version"] }),
+    );
+    assert_eq!(app.text("id=notes.title"), "Mine");
+}
+
+#[test]
+fn a_callers_own_acts_move_its_base_on_but_anothers_do_not() {
+    let (mut app, one, other) =
+        (notes(), Caller::new(Grant::OPERATOR), Caller::new(Grant::OPERATOR));
+    app.act_as(&one);
+    app.outline();
+    app.click("id=notes.add");
+    app.fill("id=notes.title", "First");
+    app.act_as(&other);
+    app.fill("id=notes.title", "Second");
+    app.act_as(&one);
+    app.refused("version_conflict", "ui.type", json!({ "id": "notes.title", "text": "!" }));
+}
+
+#[test]
+fn each_caller_has_a_clipboard_of_its_own() {
+    let mut app = notes().granted(Grant::OPERATOR);
+    app.ok("ui.focus", json!({ "id": "notes.title" }));
+    app.press("Mod+A Mod+X Mod+V Mod+V");
+    assert_eq!(app.text("id=notes.title"), "GroceriesGroceries");
+    let fault = app.granted(Grant::OPERATOR).refused(
+        "not_actionable",
+        "ui.press",
+        json!({ "keys": "Mod+V" }),
+    );
+    assert_has(&fault.message, "clipboard is empty");
+}
+
+#[test]
+fn tabbing_into_a_private_field_does_not_allow_typing() {
+    let mut app = notes().granted(Grant::PROTECTED_OPERATOR);
+    app.ok("ui.focus", json!({ "id": "billing.card" }));
+    app.refused("forbidden", "ui.press", json!({ "keys": "Tab Backspace" }));
+    app.refused("forbidden", "ui.type", json!({ "text": "0" }));
+    assert_eq!(app.granted(Grant::EVERYTHING).text("id=billing.cvc"), "737");
+}
+
+#[test]
+fn a_field_that_keeps_its_text_is_not_reported_as_filled() {
+    let mut app = app((), |ui, ()| {
+        drop(ui.add(egui::TextEdit::singleline(&mut String::from("fixed")).hint_text("Code")))
+    });
+    app.refused("not_actionable", "ui.fill", json!({ "target": "text=Code", "text": "other" }));
+}
