@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Sight;
 use crate::{
-    Element, Error, Grant, Point, Rect, Target, Version, Window,
+    Element, Error, Grant, Point, Quoted, Rect, Target, Version, Window,
     tree::{Node, Region},
 };
 
@@ -142,7 +142,12 @@ impl<'a> Sight<'a> {
 
     fn covered(&self, element: Element<'a>, window: usize, layer: usize) -> Error {
         self.cover(window, layer).map_or_else(user_is_needed, |cover| {
-            Error::not_actionable(format!("{element} is covered by {cover}; close that first"))
+            let words = cover.subtree().find_map(Element::name).filter(|_| cover.name().is_none());
+            let words =
+                words.map(|words| format!(" that says {}", Quoted(words))).unwrap_or_default();
+            Error::not_actionable(format!(
+                "{element} is covered by {cover}{words}; close that first"
+            ))
         })
     }
 

@@ -17,6 +17,9 @@ use crate::tree::Handles;
 /// Ids that clash can make a widget its own ancestor.
 const MAX_NESTING: usize = 256;
 
+/// How far from its content a scroll bar can be, in points.
+const SCROLL_BAR_REACH: f32 = 20.0;
+
 /// What an agent does in one pass.
 #[derive(Default)]
 pub(crate) struct Step {
@@ -149,7 +152,21 @@ impl Scene<'_> {
             let parent =
                 |it: &WidgetRect| widgets.get(it.parent_id).filter(|up| up.id != it.id).copied();
             let holders = std::iter::successors(parent(&widget), parent).take(MAX_NESTING);
-            holders.take_while(|holder| !holder.interact_rect.is_positive()).last()
+            let holder = holders.take_while(|holder| !holder.interact_rect.is_positive()).last()?;
+            // A scroll area's content reaches beyond it. Its scroll bar is where the area is.
+            let is_beside = |it: &&WidgetRect| {
+                it.parent_id == holder.parent_id
+                    && it.sense.senses_drag()
+                    && it.rect.intersects(holder.rect.expand(SCROLL_BAR_REACH))
+            };
+            Some(
+                widgets
+                    .get_layer(holder.layer_id)
+                    .filter(is_beside)
+                    .last()
+                    .copied()
+                    .unwrap_or(holder),
+            )
         });
         let targets =
             holder.filter(|_| self.last_revealed == Some(node)).into_iter().chain([widget]);

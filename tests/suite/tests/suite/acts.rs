@@ -46,6 +46,7 @@ fn a_button_in_a_scroll_area_that_is_itself_scrolled_out_is_reached() {
 fn a_far_row_of_a_lazy_list_in_a_dialog_is_reached() {
     let mut app = app(None, |ui, clicked| {
         Modal::new(Id::unique("pick")).show(ui.ctx(), |ui| {
+            ui.set_width(200.0);
             mark("rows").show(ui, |ui| {
                 ScrollArea::vertical().max_height(200.0).show_rows(
                     ui,
@@ -60,7 +61,7 @@ fn a_far_row_of_a_lazy_list_in_a_dialog_is_reached() {
             });
         });
     });
-    app.ok("ui.scroll", json!({ "id": "rows", "dy": 21 * 75_000 }));
+    app.ok("ui.scroll", json!({ "id": "rows", "dy": 22 * 75_000 }));
     app.click("text=Row 75003");
     assert_eq!(*app.state(), Some(75_003));
 }

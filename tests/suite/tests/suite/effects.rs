@@ -401,7 +401,9 @@ effects! {
 
     "docs.append" fn append_adds_a_line(_) {
         let (mut app, folder) = with_manual();
-        ["one", "two"].map(|text| app.ok("docs.append", json!({ "path": "log.md", "text": text })));
+        for text in ["one", "two"] {
+            app.ok("docs.append", json!({ "path": "log.md", "text": text }));
+        }
         assert_eq!(std::fs::read_to_string(folder.path().join("log.md")).unwrap(), "one\ntwo");
     }
 

@@ -44,7 +44,9 @@ fn all_sixteen_verbs_are_told() {
     let mut events = told(&mut app, &all);
 
     let mut long = self::app((), |ui, ()| {
-        ScrollArea::vertical().show(ui, |ui| (0..99).for_each(|n| drop(ui.label(n.to_string()))));
+        ScrollArea::vertical()
+            .auto_shrink(false)
+            .show(ui, |ui| (0..99).for_each(|n| drop(ui.label(n.to_string()))));
     });
     let all = subscribe(&mut long, json!({}));
     long.ok("ui.scroll", json!({ "dy": 100 }));

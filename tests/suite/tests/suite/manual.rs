@@ -56,7 +56,9 @@ fn a_path_stays_in_the_folder_and_a_page_within_its_size() {
 fn no_symlink_is_followed() {
     let (mut app, folder) = library();
     let (pages, outside) = (folder.path().join("pages"), folder.path().join("outside"));
-    [&pages, &outside].map(|folder| fs::create_dir(folder).unwrap());
+    for folder in [&pages, &outside] {
+        fs::create_dir(folder).unwrap();
+    }
     fs::write(outside.join("secret.md"), "secret").unwrap();
     std::os::unix::fs::symlink(&outside, pages.join("link")).unwrap();
     std::os::unix::fs::symlink(outside.join("secret.md"), pages.join("file.md")).unwrap();

@@ -168,7 +168,7 @@ pub(crate) fn suggestions<'a>(name: &str, known: impl Iterator<Item = &'a str>) 
         known if known != name && known.rsplit('.').next() == Some(&name) => 0.9,
         known => strsim::normalized_damerau_levenshtein(&name, &known),
     };
-    let mut close: Vec<_> = known.map(|it| (likeness(it), it)).filter(|it| it.0 >= 0.7).collect();
+    let mut close: Vec<_> = known.map(|it| (likeness(it), it)).filter(|it| it.0 >= 0.65).collect();
     close.sort_by(|one, other| other.0.total_cmp(&one.0));
     close.into_iter().take(3).map(|(_, known)| known.to_owned()).collect()
 }
