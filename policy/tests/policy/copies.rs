@@ -4,8 +4,9 @@ use std::{
     env,
     io::{BufRead, BufReader},
     path::Path,
-    process::{Child, Command, Stdio},
+    process::{self, Child, Command, Stdio},
     sync::mpsc,
+    thread,
 };
 
 use transom_core::{Error, Grant};
@@ -19,20 +20,21 @@ const FILE: &str = "TEST_APPROVALS_FILE";
 const COUNT: &str = "TEST_APPROVALS_COUNT";
 const SAVED: &str = "saved ";
 
-#[test]
-#[ignore = "the other tests here run this as a process of its own"]
-fn a_copy_that_approves_callers() {
-    let app = App::remembering(Path::new(&env::var_os(FILE).unwrap()));
+/// In a process that [`start_copy`] has started, approves callers and exits.
+fn act_as_copy() {
+    let Some(file) = env::var_os(FILE) else { return };
+    let app = App::remembering(Path::new(&file));
     for _ in 0..env::var(COUNT).unwrap().parse().unwrap() {
         let peer = app.remember("friend");
         assert!(app.sync());
         println!("\n{SAVED}{}", peer.token.unwrap());
     }
+    process::exit(0);
 }
 
-/// `command` runs this test program.
+/// Runs the calling test again, through `command`. That test starts with [`act_as_copy`].
 fn start_copy(command: &mut Command, file: &Path, approvals: usize) -> Child {
-    command.args(["--ignored", "--exact", "--nocapture", "copies::a_copy_that_approves_callers"]);
+    command.args(["--exact", "--nocapture", thread::current().name().unwrap()]);
     command.env(FILE, file).env(COUNT, approvals.to_string());
     command.stdout(Stdio::piped()).spawn().unwrap()
 }
@@ -58,6 +60,7 @@ fn assert_all_are_kept(file: &Path, tokens: &[String]) {
 
 #[test]
 fn processes_that_write_at_once_lose_none_of_each_others_approvals() {
+    act_as_copy();
     let (_folder, file) = place();
     let mut tokens = Vec::new();
     for mut copy in [(); 3].map(|()| start_copy(&mut this_program(), &file, 25)) {
@@ -70,6 +73,7 @@ fn processes_that_write_at_once_lose_none_of_each_others_approvals() {
 
 #[test]
 fn approvals_survive_a_writer_that_is_killed_again_and_again() {
+    act_as_copy();
     let (_folder, file) = place();
     let mut tokens = Vec::new();
     for round in 1..=8 {
@@ -90,6 +94,7 @@ fn approvals_survive_a_writer_that_is_killed_again_and_again() {
 fn approvals_survive_a_kill_in_the_middle_of_a_write() {
     use std::os::unix::process::ExitStatusExt;
 
+    act_as_copy();
     let (_folder, file) = place();
     let mut limited = Command::new("sh");
     limited.args(["-c", r#"ulimit -c 0 && ulimit -f 4 && exec "$0" "$@""#]);

@@ -1,13 +1,16 @@
-//! Somebody who signs tokens, with keys that are made afresh by the `openssl` program.
+//! Somebody who signs tokens, with keys that are made afresh.
 
 use std::{
-    io::Write,
-    process::{Command, Stdio},
     sync::{Arc, LazyLock},
     time::{Duration, SystemTime},
 };
 
+use ed25519_dalek::{SigningKey, pkcs8::KeypairBytes};
 use jsonwebtoken::{EncodingKey, Header, jwk::Jwk};
+use p256::{
+    elliptic_curve::Generate,
+    pkcs8::{EncodePrivateKey, EncodePublicKey, LineEnding},
+};
 use serde_json::{Value, json};
 use transom_core::Clock;
 use transom_policy::{
@@ -34,19 +37,33 @@ pub(crate) struct Issuer {
 impl Issuer {
     pub(crate) fn new(algorithm: Algorithm) -> Self {
         match algorithm {
-            Algorithm::EdDsa => Self::generated(algorithm, "ed25519"),
-            Algorithm::Es256 => Self::generated(algorithm, "EC -pkeyopt ec_paramgen_curve:P-256"),
-            Algorithm::Rs256 => Self::generated(algorithm, "RSA -pkeyopt rsa_keygen_bits:2048"),
+            Algorithm::EdDsa => {
+                // jsonwebtoken makes a JWK only of a private key that comes without its public half.
+                let key = KeypairBytes { secret_key: rand::random(), public_key: None };
+                Self::with_pair(algorithm, &key, &SigningKey::from(&key.secret_key).verifying_key())
+            }
+            Algorithm::Es256 => {
+                let key = p256::SecretKey::generate();
+                Self::with_pair(algorithm, &key, &key.public_key())
+            }
+            Algorithm::Rs256 => {
+                let key = rsa::PrivateKey::new(&mut rand::rng(), 2048).unwrap();
+                Self::with_pair(algorithm, &key, &key.to_public_key())
+            }
             _ => {
-                let secret = openssl("rand -hex 32", &[]);
+                let secret = hex::encode(rand::random::<[u8; 32]>()).into_bytes();
                 Self { algorithm, private: secret.clone(), public: secret }
             }
         }
     }
 
-    pub(crate) fn generated(algorithm: Algorithm, kind: &str) -> Self {
-        let private = openssl(&format!("genpkey -algorithm {kind}"), &[]);
-        Self { algorithm, public: openssl("pkey -pubout", &private), private }
+    fn with_pair(
+        algorithm: Algorithm,
+        private: &impl EncodePrivateKey,
+        public: &impl EncodePublicKey,
+    ) -> Self {
+        let private = private.to_pkcs8_pem(LineEnding::LF).unwrap().as_bytes().to_vec();
+        Self { algorithm, private, public: pem(public) }
     }
 
     pub(crate) fn policy(&self) -> Jwt {
@@ -106,12 +123,6 @@ pub(crate) fn app_with(jwt: Jwt) -> App {
     })
 }
 
-fn openssl(args: &str, input: &[u8]) -> Vec<u8> {
-    let mut command = Command::new("openssl");
-    command.args(args.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut child = command.stderr(Stdio::piped()).spawn().expect("these tests need `openssl`");
-    child.stdin.take().unwrap().write_all(input).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    output.stdout
+pub(crate) fn pem(key: &impl EncodePublicKey) -> Vec<u8> {
+    key.to_public_key_pem(LineEnding::LF).unwrap().into_bytes()
 }

@@ -2,14 +2,39 @@
 
 use std::fs;
 
+use p256::{
+    elliptic_curve::Generate,
+    pkcs8::{
+        LineEnding, ObjectIdentifier as Oid, SubjectPublicKeyInfo,
+        der::{EncodePem, asn1::BitStringRef},
+        spki::AlgorithmIdentifier,
+    },
+};
+use rsa::{BoxedUint, PublicKey};
 use serde_json::{Value, json};
 use transom_core::{Error, Grant};
 use transom_policy::jwt::{Algorithm, Jwt, KeyError, mint};
 
 use crate::{
     fixture::{App, MINUTE, bearer},
-    issuer::{ISSUERS, Issuer, app_with, good_claims},
+    issuer::{ISSUERS, Issuer, app_with, good_claims, pem},
 };
+
+const EC_KEY: Oid = Oid::new_unwrap("1.2.840.10045.2.1");
+const ED448: Oid = Oid::new_unwrap("1.3.101.113");
+const SECP256K1: Oid = Oid::new_unwrap("1.3.132.0.10");
+const SECP256K1_GENERATOR: &str = "04\
+    79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798\
+    483ada7726a3c4655da4fbfc0e1108a8fd17b448a68554199c47d08ffb10d4b8";
+
+/// A public key on a curve that no crate here implements.
+fn foreign_pem(oid: Oid, curve: Option<Oid>, point: &[u8]) -> Vec<u8> {
+    let info = SubjectPublicKeyInfo {
+        algorithm: AlgorithmIdentifier { oid, parameters: curve },
+        subject_public_key: BitStringRef::from_bytes(point).unwrap(),
+    };
+    info.to_pem(LineEnding::LF).unwrap().into_bytes()
+}
 
 fn from_jwks(algorithm: Algorithm, text: &str) -> Result<Jwt, KeyError> {
     let folder = tempfile::tempdir().unwrap();
@@ -97,15 +122,22 @@ fn an_unfit_key_is_refused_at_set_up() {
         assert_eq!(verifying(*algorithm, private), Some(KeyError::NotAPublicKey(*algorithm)));
         assert_eq!(signing(*algorithm, public), Some(KeyError::NotAPrivateKey(*algorithm)));
     }
-    for (algorithm, kind) in [
-        (Algorithm::Rs256, "RSA -pkeyopt rsa_keygen_bits:1024"),
-        (Algorithm::Es256, "EC -pkeyopt ec_paramgen_curve:P-384"),
-        (Algorithm::Es256, "EC -pkeyopt ec_paramgen_curve:secp256k1"),
-        (Algorithm::EdDsa, "ed448"),
-        (Algorithm::Rs256, "ed25519"),
+}
+
+#[test]
+fn a_public_key_of_another_size_curve_or_kind_is_refused_at_set_up() {
+    let modulus = BoxedUint::max(1024);
+    let rsa_1024 = PublicKey::new(modulus, BoxedUint::from(65_537_u32)).unwrap();
+    let generator = hex::decode(SECP256K1_GENERATOR).unwrap();
+    for (algorithm, kind, key) in [
+        (Algorithm::Rs256, "RSA-1024", pem(&rsa_1024)),
+        (Algorithm::Es256, "P-384", pem(&p384::SecretKey::generate().public_key())),
+        (Algorithm::Es256, "secp256k1", foreign_pem(EC_KEY, Some(SECP256K1), &generator)),
+        (Algorithm::EdDsa, "Ed448", foreign_pem(ED448, None, &[0; 57])),
+        (Algorithm::Rs256, "Ed25519", ISSUERS[1].public.clone()),
     ] {
-        let key = Issuer::generated(algorithm, kind).public;
-        assert_eq!(verifying(algorithm, &key), Some(KeyError::NotAPublicKey(algorithm)), "{kind}");
+        let refusal = Jwt::new(algorithm, &key, "notes").err();
+        assert_eq!(refusal, Some(KeyError::NotAPublicKey(algorithm)), "{kind}");
     }
 }
 
