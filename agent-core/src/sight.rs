@@ -140,9 +140,10 @@ impl<'a> Sight<'a> {
                 let neighbours = self.neighbours_of(element);
                 self.remember(element, neighbours);
                 let reference = self.common.refs.of(element);
-                match element.label_before() {
-                    Some(label) => format!("@{reference} {element} after {}", Quoted(label)),
-                    None => format!("@{reference} {element}"),
+                match (element.label_before(), element.frame()) {
+                    (Some(label), _) => format!("@{reference} {element} after {}", Quoted(label)),
+                    (None, Some(frame)) => format!("@{reference} {element} in {frame}"),
+                    (None, None) => format!("@{reference} {element}"),
                 }
             })
             .collect();

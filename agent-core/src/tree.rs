@@ -2,6 +2,7 @@
 //! can read it: reads go through a [`View`](crate::View).
 
 mod builder;
+mod echoes;
 mod join;
 mod layers;
 
@@ -155,6 +156,8 @@ pub(crate) struct Node {
     pub(crate) marked: bool,
     /// It is a keyed row or inside one, so its handle does not follow its position.
     pub(crate) keyed: bool,
+    /// It only repeats another node, or is a piece of one.
+    pub(crate) echo: bool,
 }
 
 static NO_NODE: LazyLock<Node> = LazyLock::new(Node::default);

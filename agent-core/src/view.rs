@@ -176,11 +176,13 @@ impl<'t> Element<'t> {
         self.node.role.is_control() || self.node.traits.focusable
     }
 
-    /// Whether it only holds the layout together, and so is left out of ordinary snapshots.
+    /// Whether it only holds the layout together or repeats another element, and so is left out
+    /// of ordinary snapshots.
     pub fn is_structural(self) -> bool {
         let node = self.node;
         let says_something = self.name().is_some() || self.value().shown().is_some();
-        node.role.is_layout() && !node.marked && !node.traits.focusable && !says_something
+        self.is_echo()
+            || (node.role.is_layout() && !node.marked && !node.traits.focusable && !says_something)
     }
 
     /// Itself and all inside it, in document order.
@@ -200,9 +202,22 @@ impl<'t> Element<'t> {
             .find(|outer| !outer.is_structural())
     }
 
-    /// The words of the nearest label before it, which often say which row it is in.
+    /// Whether it only repeats another element, as a field's label does. What has the keyboard
+    /// stands for itself.
+    pub(crate) fn is_echo(self) -> bool {
+        self.node.echo && !self.is_focused()
+    }
+
+    /// The nearest window, dialog or menu around it.
+    pub(crate) fn frame(self) -> Option<Self> {
+        std::iter::successors(self.parent(), |outer| outer.parent())
+            .find(|outer| matches!(outer.role(), Role::Window | Role::Dialog | Role::Menu))
+    }
+
+    /// The words of the nearest label before it in its frame, which often say which row it is in.
     pub(crate) fn label_before(self) -> Option<&'t str> {
-        let mut before = self.view.within(0..self.index).rev();
+        let start = self.frame().map_or(0, |frame| frame.index);
+        let mut before = self.view.within(start..self.index).rev();
         before.find(|element| element.role() == Role::Label)?.name()
     }
 

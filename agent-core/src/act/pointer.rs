@@ -18,7 +18,9 @@ enum Spot<'a> {
 
 impl Turn {
     pub(super) async fn click(&self, target: Target, click: Click) -> Result<(), Error> {
-        let plan = move |sight: &mut Sight<'_>| Ok(spot(sight, &target, Use::Act)?.click(click));
+        let plan = move |sight: &mut Sight<'_>| {
+            Ok(spot(sight, &target, Use::Act)?.gripped(sight)?.click(click))
+        };
         self.perform(plan).await.map(drop)
     }
 
@@ -66,7 +68,8 @@ impl Turn {
         modifiers: Modifiers,
     ) -> Result<(), Error> {
         let plan = move |sight: &mut Sight<'_>| {
-            let (start, end) = (spot(sight, &from, Use::Act)?, spot(sight, &to, Use::Act)?);
+            let start = spot(sight, &from, Use::Act)?.gripped(sight)?;
+            let end = spot(sight, &to, Use::Act)?;
             if start.window() != end.window() {
                 return Err(Error::unsupported(
                     "a drag cannot leave its window; use a menu instead",
@@ -105,7 +108,12 @@ fn spot_on<'a>(sight: &Sight<'a>, element: Element<'a>, purpose: Use) -> Result<
     })
 }
 
-impl Spot<'_> {
+impl<'a> Spot<'a> {
+    fn gripped(self, sight: &Sight<'a>) -> Result<Self, Error> {
+        let Self::On(element, _) = self else { return Ok(self) };
+        Ok(sight.grip(element)?.map_or(self, |point| Self::On(element, point)))
+    }
+
     fn plan(self, effect: impl FnOnce(Point) -> Effect) -> Plan {
         match self {
             Self::Exactly(point) => Plan::new(effect(point)),

@@ -2,7 +2,7 @@
 
 use super::{Plan, Turn, value::set_number};
 use crate::{
-    Effect, Element, Error, Grant, Role, Target, Tier, Version,
+    Effect, Element, Error, Grant, Quoted, Role, Target, Tier, Version,
     sight::{Reach, Sight, Use},
 };
 
@@ -27,7 +27,6 @@ impl Turn {
         text: String,
         base: Option<Version>,
     ) -> Result<(), Error> {
-        let tree_before = self.access().any_tree().await?;
         let plan = move |sight: &mut Sight<'_>| {
             let field = field(sight, target.as_ref())?;
             if let Role::Slider | Role::SpinButton = field.role() {
@@ -36,20 +35,36 @@ impl Turn {
             let effect = Effect::SetText { node: field.handle(), text: text.clone() };
             write(sight, field, &text, base, effect)
         };
-        let Plan { effect, subject, .. } = self.perform(plan).await?.plan;
-        let (Effect::SetText { text, .. }, Some(subject)) = (effect, subject) else {
-            return Ok(());
-        };
+        self.write_value(plan).await
+    }
 
-        // An app may reformat what it is given, so only no change at all counts as a refusal.
-        let kept_its_text = |sight: &mut Sight<'_>| {
+    /// Carries out a plan that replaces a text or a number, and sees that the app took it.
+    pub(super) async fn write_value<P>(&self, plan: P) -> Result<(), Error>
+    where
+        P: Fn(&mut Sight<'_>) -> Result<Plan, Error> + Send + Sync + 'static,
+    {
+        let tree_before = self.access().any_tree().await?;
+        let Plan { effect, subject, .. } = self.perform(plan).await?.plan;
+        let Some(subject) = subject else { return Ok(()) };
+
+        // An app may reformat or round what it is given, so only no change at all is a refusal.
+        let refusal = |sight: &mut Sight<'_>| {
             let before = tree_before.view_for(sight.grant).by_identity(subject);
-            let old = before.and_then(|field| field.value().shown()).filter(|old| *old != text);
-            let field = sight.view.by_identity(subject);
-            let field = field.filter(|field| old.is_some() && field.value().shown() == old);
-            Ok(field.map(|field| format!("{field} kept its old text; it does not take this one")))
+            let (Some(before), Some(field)) = (before, sight.view.by_identity(subject)) else {
+                return Ok(None);
+            };
+            let kept = field.value().shown().filter(|_| field.value() == before.value());
+            Ok(match (&effect, kept) {
+                (Effect::SetText { text, .. }, Some(kept)) if kept != text => {
+                    Some(format!("{field} kept its old text; it does not take this one"))
+                }
+                (&Effect::SetNumber { value, .. }, Some(kept)) if !is_number(kept, value) => {
+                    Some(format!("{field} stayed at {}; it does not take {value}", Quoted(kept)))
+                }
+                _ => None,
+            })
         };
-        let refusal = self.look(kept_its_text).await.unwrap_or_default();
+        let refusal = self.look(refusal).await.unwrap_or_default();
         refusal.map_or(Ok(()), |cause| Err(Error::not_actionable(cause)))
     }
 
@@ -153,6 +168,12 @@ fn write<'a>(
         Reach::At(_) => Plan::on(field, effect).writing(),
         Reach::Offscreen => Plan::reveal(field),
     })
+}
+
+/// Most sliders hold an `f32`.
+fn is_number(text: &str, number: f64) -> bool {
+    let is_near = |own: f64| (own - number).abs() <= number.abs() * f64::from(f32::EPSILON);
+    text.parse().is_ok_and(is_near)
 }
 
 fn takes_no_text(element: Element<'_>) -> Error {

@@ -6,7 +6,7 @@ use super::{
     text::{is_writable, when_reached},
 };
 use crate::{
-    Effect, Element, Error, Grant, Key, Quoted, Role, Target,
+    Content, Effect, Element, Error, Grant, Key, Quoted, Role, Target,
     sight::{Sight, Use},
     tree::Identity,
 };
@@ -69,13 +69,18 @@ impl Turn {
                     let element = sight.aim(&target)?;
                     set_number(sight, element, value.number())
                 };
-                self.perform(plan).await.map(drop)
+                self.write_value(plan).await
             }
             _ => self.check(target, value.checked()).await,
         }
     }
 
     async fn check(&self, target: Target, wanted: Option<bool>) -> Result<(), Error> {
+        let is_mixed = |sight: &mut Sight<'_>| {
+            let element = sight.aim(&target)?;
+            Ok(element.role() == Role::Checkbox && is_on(element).is_none())
+        };
+        let is_mixed = self.look(is_mixed).await?;
         let plan = move |sight: &mut Sight<'_>| {
             let element = sight.aim(&target)?;
             may_choose(sight, element)?;
@@ -91,6 +96,10 @@ impl Turn {
                 _ => click_on(sight, element),
             }
         };
+        // From a mixed state, the first click can only go one of the two ways.
+        if is_mixed {
+            self.perform(plan.clone()).await?;
+        }
         let subject = self.perform(plan).await?.plan.subject;
         self.look(|sight| match subject.and_then(|subject| sight.view.by_identity(subject)) {
             Some(element) if is_on(element) != wanted => Err(Error::not_actionable(format!(
@@ -128,6 +137,10 @@ pub(super) fn set_number<'a>(
 ) -> Result<Plan, Error> {
     sight.may_use(element, Use::Act)?;
     is_writable(element)?;
+    if element.value() == Content::Absent {
+        let cause = format!("{element} has no number of its own; set a control beside it");
+        return Err(Error::not_actionable(cause));
+    }
     let (min, max) = element.limits().unwrap_or((f64::MIN, f64::MAX));
     let Some(value) = number.filter(|number| number.is_finite() && (min..=max).contains(number))
     else {

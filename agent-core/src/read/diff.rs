@@ -1,5 +1,7 @@
 //! What has changed between two views, as outline lines: `+` added, `~` changed, `-` removed.
 
+mod brief;
+
 use std::sync::Arc;
 
 use super::{
@@ -22,6 +24,14 @@ const NOTE_CHARS: usize = 60;
 #[derive(Debug)]
 pub struct Moment(Arc<Tree>);
 
+/// How two lists of elements differ.
+pub(super) struct Changes<'o, 'n> {
+    /// Those that are new or different, each after what it was.
+    present: Vec<(Option<Element<'o>>, Element<'n>)>,
+    /// In document order.
+    removed: Vec<Element<'o>>,
+}
+
 /// In the order of what matters most, for when not all of them fit.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Change {
@@ -38,13 +48,18 @@ impl Access {
         self.readable_tree().await.map(Moment)
     }
 
-    /// What has changed since `before`, in at most 2,000 characters.
+    /// What has changed since `before`, in at most 2,000 characters. What follows from other
+    /// lines is left out, and what has only left the screen is counted.
     pub async fn diff(&self, before: &Moment) -> Result<String, Error> {
         self.read(|sight| {
             let all = SnapshotQuery::default();
             let old = snapshot::list(before.0.view_for(sight.grant).elements(), &all);
             let new = snapshot::list(sight.view.elements(), &all);
-            Ok(render(sight, &old, &new, Some(MAX_DIFF_CHARS)).0)
+            let mut changes = Changes::between(&old, &new);
+            let note = changes.abridge();
+            let room = MAX_DIFF_CHARS - note.as_ref().map_or(0, |note| note.len() + 1);
+            let lines = Some(render(sight, changes, Some(room)).0).filter(|it| !it.is_empty());
+            Ok(lines.into_iter().chain(note).collect::<Vec<_>>().join("\n"))
         })
         .await
     }
@@ -53,11 +68,11 @@ impl Access {
 /// The lines, and the elements in them that still exist.
 pub(super) fn render<'a: 'o, 'o>(
     sight: &mut Sight<'a>,
-    old: &[Entry<'o>],
-    new: &[Entry<'a>],
+    Changes { present, removed }: Changes<'o, 'a>,
     budget: Option<usize>,
 ) -> (String, Vec<Element<'a>>) {
-    let (mut present, removed) = compare(old, new);
+    let change = |was: Option<_>| if was.is_some() { Change::Changed } else { Change::Added };
+    let mut present: Vec<_> = present.into_iter().map(|(was, is)| (change(was), is)).collect();
     let total = present.len() + removed.len();
     let room = budget.map_or(usize::MAX, |budget| budget.saturating_sub(NOTE_CHARS));
     present.sort_by_key(
@@ -102,25 +117,23 @@ pub(super) fn render<'a: 'o, 'o>(
     (lines.join("\n"), shown)
 }
 
-/// The elements that are new or different, and those that are gone.
-fn compare<'o, 'n>(
-    old: &[Entry<'o>],
-    new: &[Entry<'n>],
-) -> (Vec<(Change, Element<'n>)>, Vec<Element<'o>>) {
-    let (mut present, mut gone) = (Vec::new(), Vec::new());
-    align(
-        old,
-        new,
-        |(_, was)| was.identity(),
-        |(_, is)| is.identity(),
-        |pair| match pair {
-            Pair::Added((_, &(_, is))) => present.push((Change::Added, is)),
-            Pair::Kept((_, &(_, was)), (_, &(_, is))) if !outline::look_the_same(was, is) => {
-                present.push((Change::Changed, is));
-            }
-            Pair::Kept(..) => {}
-            Pair::Removed((_, &(_, was))) => gone.push(was),
-        },
-    );
-    (present, gone)
+impl<'o, 'n> Changes<'o, 'n> {
+    pub(super) fn between(old: &[Entry<'o>], new: &[Entry<'n>]) -> Self {
+        let (mut present, mut removed) = (Vec::new(), Vec::new());
+        align(
+            old,
+            new,
+            |(_, was)| was.identity(),
+            |(_, is)| is.identity(),
+            |pair| match pair {
+                Pair::Added((_, &(_, is))) => present.push((None, is)),
+                Pair::Kept((_, &(_, was)), (_, &(_, is))) if !outline::look_the_same(was, is) => {
+                    present.push((Some(was), is));
+                }
+                Pair::Kept(..) => {}
+                Pair::Removed((_, &(_, was))) => removed.push(was),
+            },
+        );
+        Self { present, removed }
+    }
 }

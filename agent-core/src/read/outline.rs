@@ -4,6 +4,9 @@ use std::fmt::{self, Write};
 
 use crate::{Element, Quoted, Ref};
 
+const FOCUSED: &str = " [focused]";
+const OFFSCREEN: &str = " [offscreen]";
+
 /// Writes one line, without its indent, bullet or end: `button "Save" [ref=e5] [disabled]`.
 pub(super) fn write_line(out: &mut String, element: Element<'_>, reference: Ref, class: bool) {
     // Writing to a `String` cannot fail.
@@ -43,10 +46,19 @@ fn try_write_line(
 
 /// Whether the two would get the same line, were their texts not cut.
 pub(super) fn look_the_same(one: Element<'_>, other: Element<'_>) -> bool {
+    say_the_same(one, other)
+        && (one.is_focused(), one.is_visible()) == (other.is_focused(), other.is_visible())
+}
+
+/// Whether they differ at most in having the keyboard and in being on screen.
+pub(super) fn say_the_same(one: Element<'_>, other: Element<'_>) -> bool {
+    let state = |element: Element<'_>| {
+        flags(element).map(|(is_set, flag)| is_set && !matches!(flag, FOCUSED | OFFSCREEN))
+    };
     one.role() == other.role()
         && one.name() == other.name()
         && one.value() == other.value()
-        && flags(one).map(|(is_set, _)| is_set) == flags(other).map(|(is_set, _)| is_set)
+        && state(one) == state(other)
 }
 
 fn flags(element: Element<'_>) -> [(bool, &'static str); 10] {
@@ -55,13 +67,13 @@ fn flags(element: Element<'_>) -> [(bool, &'static str); 10] {
         (element.withheld().is_some(), " [withheld]"),
         (!element.is_enabled(), " [disabled]"),
         (element.is_read_only(), " [readonly]"),
-        (element.is_focused(), " [focused]"),
+        (element.is_focused(), FOCUSED),
         (toggles.selected == Some(true), " [selected]"),
         (toggles.checked == Some(true), " [checked]"),
         (toggles.checked == Some(false), " [unchecked]"),
         (toggles.expanded == Some(true), " [expanded]"),
         (toggles.expanded == Some(false), " [collapsed]"),
-        (!element.is_visible(), " [offscreen]"),
+        (!element.is_visible(), OFFSCREEN),
     ]
 }
 

@@ -96,7 +96,8 @@ impl Access {
                     Some(scope) => list(scope.into_iter().flat_map(Element::subtree), query),
                     None => list(view.elements(), query),
                 };
-                let (outline, changed) = diff::render(sight, &old, &entries, query.max_chars);
+                let (outline, changed) =
+                    diff::render(sight, diff::Changes::between(&old, &entries), query.max_chars);
                 let described = changed.into_iter().map(|element| sight.describe(element));
                 (outline, query.elements.then(|| described.collect()))
             } else {
@@ -157,10 +158,11 @@ fn is_listed(element: Element<'_>, detail: Detail) -> bool {
     let is_named = || element.name().is_some() || element.id().is_some();
     let is_control = || element.is_interactive() && (element.role() != Role::Generic || is_named());
     match detail {
+        Detail::Full => true,
+        _ if element.is_echo() => false,
         Detail::Interactive => element.is_visible() && is_control(),
         Detail::Compact => element.is_visible() && (is_control() || is_named()),
         Detail::Normal => !element.is_structural(),
-        Detail::Full => true,
     }
 }
 

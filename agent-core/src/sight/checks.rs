@@ -4,13 +4,16 @@ use std::fmt;
 
 use super::Sight;
 use crate::{
-    Element, Error, Grant, Point, Quoted, Rect, Target, Version, Window,
+    Element, Error, Grant, Point, Quoted, Rect, Role, Target, Version, Window,
     tree::{Node, Region},
 };
 
 /// Where on an element the pointer is tried, as fractions of its size, best first.
 const ACROSS: [f32; 5] = [0.5, 0.25, 0.75, 0.08, 0.92];
 const DOWN: [f32; 3] = [0.5, 0.2, 0.8];
+
+/// How far below a window's top its title bar is tried, in points.
+const TITLE_DEPTH: f32 = 12.0;
 
 /// What input is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,13 +59,42 @@ impl<'a> Sight<'a> {
 
     /// A point where the pointer gets to the element, and to nothing that the caller may not use.
     pub(crate) fn reach(&self, element: Element<'a>, purpose: Use) -> Result<Reach, Error> {
+        self.reach_among(element, purpose, spread(self.tree.node(element.index()).rect))
+    }
+
+    /// Where to take hold of a window or a clickable area itself. In its middle, the pointer would
+    /// get to what it holds.
+    pub(crate) fn grip(&self, element: Element<'a>) -> Result<Option<Point>, Error> {
+        let Node { rect, role, traits, .. } = *self.tree.node(element.index());
+        let is_window = role == Role::Window;
+        if !(is_window || (role == Role::Generic && traits.focusable)) {
+            return Ok(None);
+        }
+        let title = ACROSS.map(|across| rect.at(across, (TITLE_DEPTH / rect.height()).min(0.5)));
+        let is_content = |it: &Element<'_>| it.name().is_some() || !it.is_structural();
+        let contents: Vec<_> =
+            element.subtree().skip(1).filter(is_content).map(Element::rect).collect();
+        let free = (title.into_iter().filter(|_| is_window).chain(spread(rect)))
+            .filter(|&point| !contents.iter().any(|content| content.contains(point)));
+        Ok(match self.reach_among(element, Use::Act, free)? {
+            Reach::At(point) => Some(point),
+            Reach::Offscreen => None,
+        })
+    }
+
+    fn reach_among(
+        &self,
+        element: Element<'a>,
+        purpose: Use,
+        points: impl Iterator<Item = Point>,
+    ) -> Result<Reach, Error> {
         let node = self.tree.node(element.index());
         if !node.rect.has_area() {
             return Ok(Reach::Offscreen);
         }
         let barriers = self.barriers(node.window, purpose);
         let mut first_refusal = None;
-        for point in DOWN.iter().flat_map(|&down| ACROSS.map(|across| node.rect.at(across, down))) {
+        for point in points {
             let top = self.tree.layer_at(node.window, point);
             let in_the_way = barriers.iter().find(|bar| bar.blocks(point, node.layer));
             let refusal = match in_the_way {
@@ -145,8 +177,11 @@ impl<'a> Sight<'a> {
             let words = cover.subtree().find_map(Element::name).filter(|_| cover.name().is_none());
             let words =
                 words.map(|words| format!(" that says {}", Quoted(words))).unwrap_or_default();
+            let own = element.frame().filter(|own| [own.role(), cover.role()] == [Role::Window; 2]);
+            let or_raise =
+                own.map(|own| format!(", or click {own} to raise it")).unwrap_or_default();
             Error::not_actionable(format!(
-                "{element} is covered by {cover}{words}; close that first"
+                "{element} is covered by {cover}{words}; close that first{or_raise}"
             ))
         })
     }
@@ -221,6 +256,10 @@ impl Barrier {
         (self.layer == layer || (self.layer > layer && self.takes_pointer))
             && self.rect.contains(point)
     }
+}
+
+fn spread(rect: Rect) -> impl Iterator<Item = Point> {
+    DOWN.into_iter().flat_map(move |down| ACROSS.map(|across| rect.at(across, down)))
 }
 
 fn user_is_needed() -> Error {

@@ -5,9 +5,9 @@ use std::{
     hash::{BuildHasher, Hash},
 };
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Handle, Identity, Node, Span, Toggles, Traits, Tree, Window};
+use super::{Handle, Identity, Node, Span, Toggles, Traits, Tree, Window, echoes::Link};
 use crate::{Exposure, Marks, Rect, Role, Tier};
 
 /// One node, as its toolkit and its author describe it.
@@ -27,6 +27,8 @@ pub struct NodeSpec<'a> {
     pub name: Option<&'a str>,
     /// The node that names it, if it has no name of its own.
     pub labelled_by: Option<Handle>,
+    /// The node that it is only a piece of, as a title bar is of its window.
+    pub piece_of: Option<Handle>,
     /// Its text, or its number as text.
     pub value: Option<&'a str>,
     /// The least and the greatest number that it takes.
@@ -56,7 +58,7 @@ pub struct TreeBuilder {
     window: Handle,
     open: Vec<Ancestor>,
     identities_from_ids: FxHashSet<Identity>,
-    labelled: Vec<(usize, Handle)>,
+    links: Vec<(usize, Link)>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -83,7 +85,7 @@ impl TreeBuilder {
             window,
             open: Vec::new(),
             identities_from_ids: FxHashSet::default(),
-            labelled: Vec::new(),
+            links: Vec::new(),
         }
     }
 
@@ -122,9 +124,9 @@ impl TreeBuilder {
         };
 
         let identity = self.identify(spec, above, marks);
-        if let (None, Some(label)) = (spec.name, spec.labelled_by) {
-            self.labelled.push((index, label));
-        }
+        let label = spec.labelled_by.filter(|_| spec.name.is_none()).map(Link::LabelledBy);
+        let links = label.into_iter().chain(spec.piece_of.map(Link::PieceOf));
+        self.links.extend(links.map(|link| (index, link)));
         let node = Node {
             handle: spec.handle,
             identity,
@@ -152,6 +154,7 @@ impl TreeBuilder {
             exposed: !marks.excluded && (here.inside_mark || !self.tree.marked_only),
             marked,
             keyed: here.row.is_some(),
+            echo: false,
         };
         self.tree.nodes.push(node);
         self.open.push(here);
@@ -170,7 +173,7 @@ impl TreeBuilder {
         while !self.open.is_empty() {
             self.close();
         }
-        self.borrow_labels();
+        self.tree.resolve(&self.links);
         let focus = window
             .focus
             .and_then(|focus| self.tree.nodes.iter().position(|node| node.handle == focus));
@@ -187,28 +190,6 @@ impl TreeBuilder {
         by_id
             .filter(|&identity| self.identities_from_ids.insert(identity))
             .unwrap_or_else(|| digest((spec.handle, spec.role)))
-    }
-
-    /// A name keeps the tier of the label that it comes from.
-    fn borrow_labels(&mut self) {
-        if self.labelled.is_empty() {
-            return;
-        }
-        let mut labels: FxHashMap<Handle, Option<(Span, Tier)>> =
-            self.labelled.iter().map(|&(_, label)| (label, None)).collect();
-        for node in self.tree.nodes.iter().filter(|node| node.exposed) {
-            if let Some(label) = labels.get_mut(&node.handle) {
-                *label = node.name.map(|name| (name, node.marks.tier));
-            }
-        }
-        for (index, label) in &self.labelled {
-            if let (Some(node), Some(&Some((name, tier)))) =
-                (self.tree.nodes.get_mut(*index), labels.get(label))
-            {
-                node.name = Some(name);
-                node.name_tier = tier;
-            }
-        }
     }
 
     fn store(&mut self, text: Option<&str>) -> Option<Span> {

@@ -14,7 +14,8 @@ impl<'t> View<'t> {
     /// The elements whose names fit `text` best, in document order.
     ///
     /// An exact name beats one in another case, which beats one that contains the text. Among
-    /// those, what no modal blocks comes first, then what is on screen, then what is interactive.
+    /// those, what no modal blocks comes first, then what repeats no other element, then what is
+    /// on screen, then what is interactive.
     pub fn find_text(self, text: &str, role: Option<Role>) -> Vec<Element<'t>> {
         let matching = |fits: &dyn Fn(&str) -> bool| -> Vec<_> {
             let of_role =
@@ -34,7 +35,8 @@ impl<'t> View<'t> {
         }
 
         let rank = |each: &Element<'_>| {
-            (self.tree.is_behind_modal(each.index), !each.is_visible(), !each.is_interactive())
+            let is_blocked = self.tree.is_behind_modal(each.index);
+            (is_blocked, each.is_echo(), !each.is_visible(), !each.is_interactive())
         };
         let top = best.iter().map(rank).min();
         best.retain(|element| Some(rank(element)) == top);
@@ -47,7 +49,7 @@ impl<'t> View<'t> {
         let mut there = self.elements().filter(|element| {
             (element.node.window, element.node.layer) == (0, layer)
                 && element.rect().contains(point)
-                && !element.is_structural()
+                && (element.is_echo() || !element.is_structural())
         });
         let last = there.next_back()?;
         // Everything in a withheld scope reports the scope's rect, so the scope is what is there.

@@ -46,6 +46,8 @@ pub(crate) struct Choreography {
     pub(crate) steps: Vec<Step>,
     /// The pointer goes back to the person afterwards.
     pub(crate) borrows_pointer: bool,
+    /// Tooltips do not wait.
+    pub(crate) shows_tooltips: bool,
     /// Where the caller's keys go afterwards, even if the person keeps the real focus.
     pub(crate) subject: Option<Id>,
 }
@@ -74,7 +76,10 @@ impl Scene<'_> {
                 }
             }
             Effect::Click { at, click: how } => pointing(click(at, how)),
-            Effect::Hover { at } => steps([sending([Event::PointerMoved(position(at))])]),
+            Effect::Hover { at } => Choreography {
+                shows_tooltips: true,
+                ..steps([sending([Event::PointerMoved(position(at))])])
+            },
             Effect::Drag { from, to, steps, modifiers } => {
                 pointing(drag(from, to, steps, modifiers))
             }

@@ -128,7 +128,10 @@ impl Headless {
     /// Says whether the app is still open.
     fn frame(&mut self, now: Duration, app: &mut impl FnMut(&mut Ui)) -> bool {
         let mut input = RawInput {
-            screen_rect: Some(Rect::from_min_size(egui::Pos2::ZERO, self.size)),
+            screen_rect: Some(Rect::from_min_size(
+                egui::Pos2::ZERO,
+                self.size / self.ctx.zoom_factor(),
+            )),
             time: Some(now.as_secs_f64()),
             events: std::mem::take(&mut self.hands.events.lock()),
             ..RawInput::default()

@@ -6,6 +6,7 @@
 
 mod capture;
 mod choreography;
+mod haste;
 mod headless;
 mod link;
 mod meter;

@@ -15,9 +15,10 @@ use egui::{
 use transom_core::{Effect, Exposure, Gesture, Handle, Permit, Receipt, Report, Tree, Waiting};
 use transom_marks::record::{Records, Restriction};
 
-use self::run::{Outset, Run};
+use self::run::{MAX_EXTRA_PASSES, Outset, Run};
 use crate::{
     choreography::Scene,
+    haste::Haste,
     link::Shared,
     person::Person,
     tree::{self, Handles, Layout, Pass},
@@ -37,6 +38,9 @@ pub(crate) struct Pane {
     pub(crate) layout: Layout,
     person: Person,
     run: Option<Run>,
+    haste: Option<Haste>,
+    /// How many passes the first tree has waited for windows that were only being measured.
+    warm_up: u8,
     /// The pass in progress has input that can change the app.
     is_disturbed: bool,
     /// Until when the tree can be acted on without another pass. `None` is for ever.
@@ -63,6 +67,8 @@ impl Pane {
             layout: Layout::default(),
             person: Person::default(),
             run: None,
+            haste: None,
+            warm_up: 0,
             is_disturbed: false,
             live_until: Some(Instant::now()),
             gestures: Vec::new(),
@@ -163,6 +169,7 @@ impl Pane {
                 run.receipt.fail(error);
             }
         }
+        self.haste = self.run.as_ref().and_then(|run| run.hasten(ctx));
         self.gestures.extend(gestures::of_input(ctx, &input.events, self.layout.focus));
     }
 
@@ -185,15 +192,23 @@ impl Pane {
         }
     }
 
-    /// Looks at the finished pass, and says whether the permit in progress needs another.
+    /// Looks at the finished pass, and says whether the first tree or the permit in progress
+    /// needs another.
     pub(crate) fn close(&mut self, ctx: &Context, output: &mut FullOutput) -> bool {
+        if let Some(haste) = self.haste.take() {
+            haste.end(ctx);
+        }
         let is_laid_out =
             !output.platform_output.requested_discard() && !tree::is_sizing(ctx, self.viewport);
         let lasts = self.repaint_delay(output).saturating_add(GRACE);
         let lasts = if is_laid_out && !self.is_disturbed { lasts } else { Duration::ZERO };
         self.live_until = Instant::now().checked_add(lasts);
 
-        let Some(run) = &mut self.run else { return false };
+        let Some(run) = &mut self.run else {
+            let waits = self.tree.is_none() && !is_laid_out && self.warm_up < MAX_EXTRA_PASSES;
+            self.warm_up += u8::from(waits);
+            return waits;
+        };
         // The system's clipboard is not the caller's.
         let commands = &mut output.platform_output.commands;
         commands.retain(|command| !matches!(command, OutputCommand::TextSelectionSettled(_)));

@@ -248,7 +248,7 @@ impl AgentPlugin {
                 }
             }
         }
-        let is_needed_again = pass.is_needed_again;
+        let is_needed_again = pass.is_needed_again || goes_on;
         if !goes_on {
             self.answer(ctx, output, pass);
         }

@@ -2,6 +2,7 @@
 
 mod layout;
 mod node;
+mod pieces;
 
 use egui::{
     Context, Id, ViewportId, WidgetRect, WidgetRects,
@@ -14,7 +15,11 @@ use transom_core::{
 };
 use transom_marks::record::{self, Records, Restriction};
 
-use self::{layout::Layers, node::Described};
+use self::{
+    layout::Layers,
+    node::Described,
+    pieces::{Piece, Pieces},
+};
 
 /// Two viewports can use the same ids, so a handle mixes in its viewport's.
 #[derive(Clone, Copy)]
@@ -60,7 +65,14 @@ struct Surroundings<'a> {
     pointer_reach: f32,
 }
 
-type Parts<'a> = (&'a accesskit::Node, Option<(&'a WidgetRect, usize)>);
+/// A node, and what egui's widgets say of it.
+struct Parts<'a> {
+    node: &'a accesskit::Node,
+    /// With the index of its layer.
+    widget: Option<(&'a WidgetRect, usize)>,
+    shown: Option<egui::Rect>,
+    piece_of: Option<NodeId>,
+}
 
 impl Pass<'_> {
     pub(crate) fn into_tree(self, ctx: &Context, exposure: Exposure) -> Tree {
@@ -77,8 +89,9 @@ impl Pass<'_> {
         let handles = Handles::of(self.viewport);
         let layers = Layers::new(self.layout, around);
         let mut parts = self.parts(around.widgets, &layers);
-        let is_multiline =
-            |id| parts.get(id).is_some_and(|it| it.0.role() == accesskit::Role::MultilineTextInput);
+        let is_multiline = |id| {
+            parts.get(id).is_some_and(|it| it.node.role() == accesskit::Role::MultilineTextInput)
+        };
         let gestures = (self.gestures.iter())
             .filter(|(id, gesture)| *gesture != Gesture::Submit || !is_multiline(id))
             .map(|&(id, gesture)| (handles.node(id), gesture))
@@ -97,7 +110,7 @@ impl Pass<'_> {
         });
 
         // Each node is taken out as it is visited, so a cycle ends.
-        let top = parts.remove(&root).map_or(&[][..], |(root, _)| root.children());
+        let top = parts.remove(&root).map_or(&[][..], |root| root.node.children());
         let (mut open, mut number) = (vec![(top.iter(), 0)], String::new());
         while let Some((children, outer_layer)) = open.last_mut() {
             let Some(&id) = children.next() else {
@@ -107,13 +120,14 @@ impl Pass<'_> {
                 }
                 continue;
             };
-            let Some((node, widget)) = parts.remove(&id) else { continue };
+            let Some(Parts { node, widget, shown, piece_of }) = parts.remove(&id) else { continue };
             let layer = widget.map_or(*outer_layer, |(_, layer)| layer);
             let widget = widget.map(|(widget, _)| widget);
-            let described = Described { node, widget, said: self.records.notes.get(&id) };
+            let described = Described { node, widget, shown, said: self.records.notes.get(&id) };
             builder.open(&NodeSpec {
                 handle: handles.node(id),
                 labelled_by: node.labelled_by().first().map(|&label| handles.node(label)),
+                piece_of: piece_of.map(|whole| handles.node(whole)),
                 rect: layers.on_screen(layer, described.rect()),
                 layer,
                 ..described.spec(&mut number)
@@ -154,12 +168,23 @@ impl Pass<'_> {
         let mut parts = FxHashMap::default();
         parts.reserve(self.nodes.len());
         let nodes = self.nodes.iter().filter(|(_, node)| node.role() != accesskit::Role::TextRun);
-        parts.extend(nodes.map(|(id, node)| (*id, (node, None))));
+        let bare = |node| Parts { node, widget: None, shown: None, piece_of: None };
+        parts.extend(nodes.map(|(id, node)| (*id, bare(node))));
         for (&layer, widgets) in widgets.layers() {
-            let layer = layers.index_of(layer);
+            let (mut pieces, layer) = (Pieces::of(layer), layers.index_of(layer));
             for widget in widgets {
-                if let Some((_, place)) = parts.get_mut(&widget.id.accesskit_id()) {
-                    *place = Some((widget, layer));
+                let own = parts.get_mut(&widget.id.accesskit_id());
+                let (piece, rect) =
+                    (pieces.next(widget, own.as_ref().map(|it| it.node)), widget.interact_rect);
+                if let Some(own) = own {
+                    (own.widget, own.shown) = (Some((widget, layer)), Some(rect));
+                    own.piece_of = piece.map(Piece::whole);
+                }
+                if let Some(Piece::Row { text }) = piece
+                    && let Some(text) = parts.get_mut(&text)
+                {
+                    text.shown =
+                        layout::largest(text.shown.into_iter().chain([rect])).or(text.shown);
                 }
             }
         }

@@ -9,10 +9,13 @@ use egui::{
 };
 use transom_core::{Error, Receipt};
 
-use crate::choreography::{Choreography, Keyboard, Step};
+use crate::{
+    choreography::{Choreography, Keyboard, Step},
+    haste::Haste,
+};
 
 /// How many more passes an app gets that is still laying itself out.
-const MAX_EXTRA_PASSES: u8 = 4;
+pub(super) const MAX_EXTRA_PASSES: u8 = 4;
 
 pub(super) struct Run {
     pub(super) receipt: Receipt,
@@ -29,6 +32,7 @@ pub(super) struct Run {
     modifiers: Modifiers,
     keyboard: Option<Id>,
     has_given_back: bool,
+    shows_tooltips: bool,
     /// Animations play out as usual, since a developer is stepping through them.
     is_paused: bool,
 }
@@ -66,6 +70,7 @@ impl Run {
             modifiers,
             keyboard: outset.typed_in,
             has_given_back: false,
+            shows_tooltips: plan.shows_tooltips,
             is_paused: outset.is_paused,
         }
     }
@@ -91,6 +96,11 @@ impl Run {
         input.focused |= !self.current.events.is_empty();
         input.events.append(&mut self.current.events);
         Ok(())
+    }
+
+    /// Takes the waiting out of the next pass.
+    pub(super) fn hasten(&self, ctx: &Context) -> Option<Haste> {
+        (!self.is_paused).then(|| Haste::begin(ctx, self.shows_tooltips))
     }
 
     /// Does what has to be done inside the pass, before the app's own code.

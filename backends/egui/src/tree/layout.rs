@@ -16,7 +16,8 @@ pub(crate) struct Layout {
     pub(crate) focus: Option<Id>,
     pub(super) selection: Range<usize>,
     modal: Option<LayerId>,
-    /// From the bottom.
+    /// From the bottom. A scene has a layer and no area.
+    order: Vec<LayerId>,
     areas: Vec<(LayerId, AreaState)>,
     transforms: Vec<(LayerId, TSTransform)>,
     opaque: Vec<(LayerId, egui::Rect)>,
@@ -24,13 +25,13 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub(crate) fn note_memory(&mut self, ctx: &Context) {
-        let order: Vec<_> = ctx.memory(|memory| {
+        self.order = ctx.memory(|memory| {
             (self.focus, self.modal) = (memory.focused(), memory.top_modal_layer());
             self.transforms = memory.to_global.iter().map(|(&layer, &to)| (layer, to)).collect();
             memory.layer_ids().filter(|layer| memory.areas().is_visible(layer)).collect()
         });
         let state = |layer: LayerId| Some((layer, AreaState::load(ctx, layer.id)?));
-        self.areas = order.into_iter().filter_map(state).collect();
+        self.areas = self.order.iter().copied().filter_map(state).collect();
 
         let field = self.focus.and_then(|focus| TextEditState::load(ctx, focus));
         let selection = field.and_then(|field| field.cursor.char_range());
@@ -72,7 +73,7 @@ impl Layers {
             around.widgets.layers().filter(|(_, all)| !all.is_empty()).map(|(&id, _)| id).collect();
         ids.retain(|&id| id != LayerId::background());
         ids.sort_by_key(|id| {
-            (id.order, layout.areas.iter().position(|(area, _)| area == id), id.id.value())
+            (id.order, layout.order.iter().position(|layer| layer == id), id.id.value())
         });
         ids.insert(0, LayerId::background());
 
@@ -164,6 +165,6 @@ fn opaque(shape: &Shape) -> Option<egui::Rect> {
     }
 }
 
-fn largest(rects: impl Iterator<Item = egui::Rect>) -> Option<egui::Rect> {
+pub(super) fn largest(rects: impl Iterator<Item = egui::Rect>) -> Option<egui::Rect> {
     rects.filter(egui::Rect::is_positive).max_by(|one, other| one.area().total_cmp(&other.area()))
 }

@@ -12,25 +12,23 @@ use transom_marks::record::Note;
 pub(super) struct Described<'a> {
     pub(super) node: &'a Node,
     pub(super) widget: Option<&'a WidgetRect>,
+    /// What shows of its widget, or of the fullest row of wrapped text.
+    pub(super) shown: Option<egui::Rect>,
     pub(super) said: Option<&'a Note>,
 }
 
 impl<'a> Described<'a> {
     /// The part of it that is not clipped, in its layer's coordinates.
-    #[expect(clippy::cast_possible_truncation, reason = "egui made them from `f32`")]
     pub(super) fn rect(&self) -> egui::Rect {
-        let bounds = self.node.bounds().map(|it| {
-            egui::Rect::from_x_y_ranges(it.x0 as f32..=it.x1 as f32, it.y0 as f32..=it.y1 as f32)
-        });
         (self.said.and_then(|said| said.rect))
-            .or(self.widget.map(|widget| widget.interact_rect))
-            .or(bounds)
+            .or(self.shown)
+            .or_else(|| bounds(self.node))
             .unwrap_or(egui::Rect::NOTHING)
     }
 
     /// All but its place. `number` is room for a number's text.
     pub(super) fn spec(&self, number: &'a mut String) -> NodeSpec<'a> {
-        let Self { node, widget, said } = *self;
+        let Self { node, widget, said, .. } = *self;
         let (own_role, class) = role(node.role());
         let role = said.and_then(|said| said.role).map_or(own_role, |theirs| role(theirs).0);
         let id = said.and_then(|said| said.id.as_deref()).or(node.author_id());
@@ -79,6 +77,13 @@ impl<'a> Described<'a> {
         };
         spec
     }
+}
+
+#[expect(clippy::cast_possible_truncation, reason = "egui made them from `f32`")]
+pub(super) fn bounds(node: &Node) -> Option<egui::Rect> {
+    node.bounds().map(|it| {
+        egui::Rect::from_x_y_ranges(it.x0 as f32..=it.x1 as f32, it.y0 as f32..=it.y1 as f32)
+    })
 }
 
 /// Most sliders hold an `f32`, whose `f64` has digits that nobody entered.
