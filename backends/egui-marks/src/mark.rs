@@ -130,7 +130,7 @@ impl<'a> Mark<'a> {
             None => UiBuilder::new().id_salt(&self.id),
         };
         let is_fixed = self.width.or(self.height).is_some();
-        let room = next_place(ui.layout()).align_size_within_rect(size, available);
+        let room = next_place(*ui.layout()).align_size_within_rect(size, available);
         if is_fixed {
             builder = builder.max_rect(room);
         }
@@ -163,7 +163,7 @@ impl<'a> Mark<'a> {
 }
 
 /// Where in the space that is left a layout puts its next widget.
-fn next_place(layout: &Layout) -> Align2 {
+fn next_place(layout: Layout) -> Align2 {
     Align2(match layout.main_dir {
         Direction::LeftToRight => [Align::Min, layout.cross_align],
         Direction::RightToLeft => [Align::Max, layout.cross_align],

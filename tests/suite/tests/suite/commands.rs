@@ -44,7 +44,7 @@ fn counter() -> App<i64> {
         ))
         .method("count.add", ACT, add);
     app_with(terms().commands(commands), 0, |ui, _| {
-        drop(ui.text_edit_singleline(&mut String::new()))
+        drop(ui.text_edit_singleline(&mut String::new()));
     })
 }
 

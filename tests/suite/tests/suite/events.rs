@@ -119,7 +119,7 @@ fn nothing_is_told_of_what_happens_in_withheld_content() {
 /// A hundred labels, all of which change with the state.
 fn ticker() -> App<u32> {
     app(0, |ui, tick| {
-        (0..100).for_each(|n| drop(ui.label(format!("{tick}")).agent_id(format!("n{n}"))))
+        (0..100).for_each(|n| drop(ui.label(format!("{tick}")).agent_id(format!("n{n}"))));
     })
 }
 

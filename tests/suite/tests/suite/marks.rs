@@ -8,6 +8,8 @@ use crate::fixture::{app, app_with, assert_has, assert_lacks, terms};
 
 const INK: Color32 = Color32::from_rgb(0xfe, 0x01, 0xfd);
 
+type Show = fn(&mut Ui);
+
 fn secret(ui: &mut Ui) {
     let _ = ui.button("4111");
     let (_, rect) = ui.allocate_space(vec2(30.0, 30.0));
@@ -15,12 +17,12 @@ fn secret(ui: &mut Ui) {
 }
 
 /// The ways to show something from inside a scope.
-const PLACES: [(&str, fn(&mut Ui)); 7] = [
+const PLACES: [(&str, Show); 7] = [
     ("inline", secret),
     ("window", |ui| drop(Window::new("4111 window").show(ui.ctx(), secret))),
     ("modal", |ui| drop(Modal::new(Id::unique("modal")).show(ui.ctx(), secret))),
     ("area", |ui| {
-        drop(Area::new(Id::unique("area")).fixed_pos([200.0, 200.0]).show(ui.ctx(), secret))
+        drop(Area::new(Id::unique("area")).fixed_pos([200.0, 200.0]).show(ui.ctx(), secret));
     }),
     ("tooltip", |ui| {
         let anchor = egui::PopupAnchor::Position(pos2(200.0, 200.0));

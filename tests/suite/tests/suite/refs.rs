@@ -85,7 +85,7 @@ fn a_ref_with_an_id_survives_a_row_above_it() {
 #[test]
 fn a_callers_own_act_may_rename_its_target_but_nobody_elses() {
     let mut app = app(false, |ui, is_on| {
-        *is_on ^= ui.button(if *is_on { "Stop" } else { "Start" }).clicked()
+        *is_on ^= ui.button(if *is_on { "Stop" } else { "Start" }).clicked();
     });
     let button = app.reference("text=Start");
     app.click(&button);

@@ -89,7 +89,7 @@ fn tabbing_into_a_private_field_does_not_allow_typing() {
 #[test]
 fn a_field_that_keeps_its_text_is_not_reported_as_filled() {
     let mut app = app((), |ui, ()| {
-        drop(ui.add(egui::TextEdit::singleline(&mut String::from("fixed")).hint_text("Code")))
+        drop(ui.add(egui::TextEdit::singleline(&mut String::from("fixed")).hint_text("Code")));
     });
     app.refused("not_actionable", "ui.fill", json!({ "target": "text=Code", "text": "other" }));
 }
