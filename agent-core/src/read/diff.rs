@@ -49,7 +49,7 @@ impl Access {
     }
 
     /// What has changed since `before`, in at most 2,000 characters. What follows from other
-    /// lines is left out, and what has only left the screen is counted.
+    /// lines is left out, and what has only scrolled is counted.
     pub async fn diff(&self, before: &Moment) -> Result<String, Error> {
         self.read(|sight| {
             let all = SnapshotQuery::default();

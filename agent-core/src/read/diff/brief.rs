@@ -14,27 +14,30 @@ impl Changes<'_, '_> {
         removed.dedup_by(|inner, outer| outer.contains(*inner));
         let gone = removed.split_off(MAX_REMOVED.min(removed.len())).len();
 
-        let has_left = |was: Element<'_>, is: Element<'_>| was.is_visible() && !is.is_visible();
-        let left = present.extract_if(.., only(has_left)).count();
-
-        // The keyboard leaves a field at most acts. That is news only if nothing else is.
-        let has_blurred = |was: Element<'_>, is: Element<'_>| {
-            was.is_focused() && !is.is_focused() && was.is_visible() == is.is_visible()
-        };
-        if present.len() + removed.len() > 1 {
-            present.extract_if(.., only(has_blurred)).for_each(drop);
+        let left = present.extract_if(.., |it| only(*it, Element::is_visible, false)).count();
+        // Most acts take the keyboard from a field, and many scroll to their target. That is news
+        // only if nothing else is.
+        let has_come = |it| only(it, Element::is_visible, true);
+        let is_incidental = |it| has_come(it) || only(it, Element::is_focused, false);
+        let mut come = 0;
+        if !removed.is_empty() || !present.iter().copied().all(is_incidental) {
+            come =
+                present.extract_if(.., |it| is_incidental(*it)).filter(|&it| has_come(it)).count();
         }
 
-        let counts = [(gone, "more removed"), (left, "went off screen")].into_iter();
+        let counts = [(gone, "more removed"), (come, "came on screen"), (left, "went off screen")]
+            .into_iter();
         let counts: Vec<_> =
             counts.filter(|&(count, _)| count > 0).map(|(n, what)| format!("{n} {what}")).collect();
         (!counts.is_empty()).then(|| format!("… {}", counts.join(", ")))
     }
 }
 
-/// Picks the elements that say what they said before, and that `test` holds for.
-fn only<'o, 'n>(
-    test: impl Fn(Element<'o>, Element<'n>) -> bool,
-) -> impl FnMut(&mut (Option<Element<'o>>, Element<'n>)) -> bool {
-    move |&mut (was, is)| was.is_some_and(|was| outline::say_the_same(was, is) && test(was, is))
+/// Whether the element says what it said before, and `fact` has become `now`.
+fn only<'t>(
+    (was, is): (Option<Element<'t>>, Element<'t>),
+    fact: fn(Element<'t>) -> bool,
+    now: bool,
+) -> bool {
+    was.is_some_and(|was| outline::say_the_same(was, is) && fact(was) != now && fact(is) == now)
 }

@@ -33,6 +33,8 @@ pub(super) struct Run {
     keyboard: Option<Id>,
     has_given_back: bool,
     shows_tooltips: bool,
+    /// A scroll area moves in the pass in progress, and its content only in the next.
+    is_scrolling: bool,
     /// Animations play out as usual, since a developer is stepping through them.
     is_paused: bool,
 }
@@ -71,6 +73,7 @@ impl Run {
             keyboard: outset.typed_in,
             has_given_back: false,
             shows_tooltips: plan.shows_tooltips,
+            is_scrolling: false,
             is_paused: outset.is_paused,
         }
     }
@@ -105,6 +108,9 @@ impl Run {
 
     /// Does what has to be done inside the pass, before the app's own code.
     pub(super) fn prepare(&mut self, ctx: &Context) {
+        // egui keeps where an area is heading to itself, but says who has asked for this pass.
+        self.is_scrolling =
+            ctx.repaint_causes().iter().any(|it| it.file.ends_with("scroll_area.rs"));
         if let Keyboard::Give(widget) = self.current.keyboard {
             ctx.memory_mut(|memory| match (memory.focused(), widget) {
                 (had, Some(widget)) if had != Some(widget) => memory.request_focus(widget),
@@ -126,7 +132,7 @@ impl Run {
         if !self.steps.is_empty() || self.owed > 0 {
             return true;
         }
-        if !is_laid_out && self.extra < MAX_EXTRA_PASSES {
+        if (!is_laid_out || self.is_scrolling) && self.extra < MAX_EXTRA_PASSES {
             self.extra += 1;
             return true;
         }

@@ -25,13 +25,14 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub(crate) fn note_memory(&mut self, ctx: &Context) {
-        self.order = ctx.memory(|memory| {
+        let shown: Vec<_> = ctx.memory(|memory| {
             (self.focus, self.modal) = (memory.focused(), memory.top_modal_layer());
             self.transforms = memory.to_global.iter().map(|(&layer, &to)| (layer, to)).collect();
-            memory.layer_ids().filter(|layer| memory.areas().is_visible(layer)).collect()
+            self.order = memory.layer_ids().collect();
+            self.order.iter().copied().filter(|layer| memory.areas().is_visible(layer)).collect()
         });
         let state = |layer: LayerId| Some((layer, AreaState::load(ctx, layer.id)?));
-        self.areas = self.order.iter().copied().filter_map(state).collect();
+        self.areas = shown.into_iter().filter_map(state).collect();
 
         let field = self.focus.and_then(|focus| TextEditState::load(ctx, focus));
         let selection = field.and_then(|field| field.cursor.char_range());
