@@ -90,7 +90,7 @@ impl<S> Agents<S> {
     }
 
     /// Opens the panel that shows who is connected, what they did, and how to connect another.
-    /// The indicator in the window's corner opens it too.
+    /// The indicator in the window's corner opens it too. An agent's input or command opens nothing.
     pub fn open_panel(&self) {
         Overlay::open_panel(&self.ctx);
     }

@@ -2,26 +2,37 @@
 //! it is excluded from the surface, and takes no click in an agent's pass.
 
 mod connect;
+mod identity;
 mod indicator;
+mod look;
+mod notice;
 mod panel;
 mod prompt;
+mod unlocked;
 mod words;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
-use egui::{Context, Response, Ui, UiBuilder, ViewportId};
+use egui::{Context, Id, RawInput, Rect, Response, Ui, UiBuilder, ViewportId};
+use parking_lot::Mutex;
 use transom_marks::Mark;
-use transom_policy::{Consent, Oversight};
+use transom_policy::{Consent, Oversight, Prompt};
 
-use self::{connect::Configuration, indicator::Indicator, prompt::Asking};
+use self::{
+    connect::Configuration,
+    indicator::{Indicator, Status},
+    panel::Panel,
+    prompt::Asking,
+};
 use crate::builder::Plan;
 
-pub(crate) struct Overlay {
+pub(crate) struct Overlay(Arc<Mutex<Views>>);
+
+struct Views {
     oversight: Oversight,
-    configuration: Option<Configuration>,
     indicator: Indicator,
     asking: Asking,
-    is_panel_open: bool,
+    panel: Panel,
 }
 
 impl Overlay {
@@ -31,20 +42,22 @@ impl Overlay {
         oversight.on_change(move || {
             host.request_repaint_after_for(Duration::from_nanos(1), ViewportId::ROOT);
         });
-        ctx.add_plugin(Self {
-            configuration: oversight
-                .consent()
-                .map(|_| Configuration::new(&plan.offer.name, plan.bridge)),
+        let configuration =
+            oversight.consent().map(|_| Configuration::new(&plan.offer.name, plan.bridge));
+        ctx.add_plugin(Self(Arc::new(Mutex::new(Views {
             oversight,
             indicator: Indicator::default(),
             asking: Asking::default(),
-            is_panel_open: false,
-        });
+            panel: Panel::new(configuration),
+        }))));
     }
 
+    /// An agent could otherwise bring its controls under the person's pointer.
     pub(crate) fn open_panel(ctx: &Context) {
-        ctx.with_plugin(|overlay: &mut Self| overlay.is_panel_open = true);
-        ctx.request_repaint_of(ViewportId::ROOT);
+        if !transom_egui::is_agent_pass(ctx) {
+            ctx.with_plugin(|Self(views): &mut Self| views.lock().panel.open());
+            ctx.request_repaint_of(ViewportId::ROOT);
+        }
     }
 }
 
@@ -53,34 +66,48 @@ impl egui::Plugin for Overlay {
         "transom overlay"
     }
 
+    fn input_hook(&mut self, ctx: &Context, input: &mut RawInput) {
+        if input.viewport_id == ViewportId::ROOT {
+            self.0.lock().indicator.look_at_input(ctx, &mut input.events);
+        }
+    }
+
     fn on_end_pass(&mut self, ui: &mut Ui) {
-        let prompts = self.oversight.consent().map(Consent::prompts).unwrap_or_default();
-        let status = indicator::Status::of(&self.oversight);
-        if ui.viewport_id() != ViewportId::ROOT
-            || (prompts.is_empty() && status.is_none() && !self.is_panel_open)
-        {
+        if ui.viewport_id() != ViewportId::ROOT {
             return;
         }
-        // It takes no room in the app's own layout.
-        let nowhere = egui::Rect::from_min_size(ui.max_rect().min, egui::Vec2::ZERO);
-        let mut ui = ui.new_child(UiBuilder::new().id_salt("transom overlay").max_rect(nowhere));
-        Mark::default().excluded().show(&mut ui, |ui| {
-            if let Some(status) = status.filter(|_| prompts.is_empty()) {
-                self.is_panel_open ^= self.indicator.show(ui, status);
-            }
-            if self.is_panel_open {
-                panel::show(
-                    ui,
-                    &mut self.is_panel_open,
-                    &self.oversight,
-                    self.configuration.as_ref(),
-                );
-            }
-            if let Some(consent) = self.oversight.consent() {
-                self.asking.show(ui, consent, &prompts);
-            }
-        });
+        let Views { oversight, indicator, panel, .. } = &mut *self.0.lock();
+        let prompts = oversight.consent().map(Consent::prompts).unwrap_or_default();
+        let status = Status::of(oversight);
+        if status.is_none() {
+            indicator.hide();
+        }
+        if !prompts.is_empty() || status.is_some() || panel.is_open() {
+            let views = self.0.clone();
+            unlocked::after_plugins(ui, move |ctx| {
+                excluded(ctx, || views.lock().show(ctx, status, &prompts));
+            });
+        }
     }
+}
+
+impl Views {
+    fn show(&mut self, ctx: &Context, status: Option<Status>, prompts: &[Prompt]) {
+        if status.is_some_and(|status| self.indicator.show(ctx, status)) {
+            self.panel.toggle();
+        }
+        self.panel.show(ctx, &self.oversight);
+        if let Some(consent) = self.oversight.consent() {
+            self.asking.show(ctx, consent, prompts);
+        }
+    }
+}
+
+/// Keeps all that `show` makes out of the surface.
+fn excluded(ctx: &Context, show: impl FnOnce()) {
+    let nowhere = UiBuilder::new().max_rect(Rect::ZERO);
+    let mut ui = Ui::new(ctx.clone(), Id::unique("transom overlay"), nowhere);
+    Mark::default().excluded().show(&mut ui, |_| show());
 }
 
 /// The core lets no agent's input get here. This holds even if that were wrong.

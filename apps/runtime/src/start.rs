@@ -64,7 +64,7 @@ pub(crate) fn start<S: 'static>(
     let oversight = oversight(&mut plan, role, &executor)?;
 
     ctx.data_mut(|data| data.insert_temp(Id::NULL, Taken));
-    // Before the backend's plugin, which has to see the overlay painted.
+    // Before the backend's plugin, so that the input that it sees is the person's alone.
     if role == Role::Windowed {
         Overlay::install(ctx, oversight.clone(), &plan);
     }

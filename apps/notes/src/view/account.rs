@@ -1,6 +1,6 @@
 //! The account: one part of each kind that an author can withhold.
 
-use eframe::egui::{Frame, Label, RichText, Ui};
+use eframe::egui::{Button, Frame, Label, RichText, Ui};
 use transom::{AgentExt, Agents, mark};
 
 use super::{field, primary_button};
@@ -17,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut State, agents: &Agents<State>) {
     ui.add(field(&mut app.account.password).password(true))
         .agent_id("account.password")
         .agent_name("Password");
-    if ui.button("Connected agents…").agent_id("account.agents").clicked() {
+    if mark("account.agents").observe_only().add(ui, Button::new("Connected agents…")).clicked() {
         agents.open_panel();
     }
 

@@ -1,12 +1,15 @@
 //! The configuration that connects an MCP client.
 
-use egui::{TextEdit, Ui};
+use egui::{Label, RichText, Ui};
 use serde_json::json;
 
-use super::person_clicked;
+use super::{look, person_clicked};
 use crate::builder::Bridge;
 
-pub(super) struct Configuration(String);
+pub(super) struct Configuration {
+    text: String,
+    is_copied: bool,
+}
 
 impl Configuration {
     pub(super) fn new(id: &str, bridge: Bridge) -> Self {
@@ -19,18 +22,24 @@ impl Configuration {
                 json!({ "command": "transom", "args": ["mcp", "--app", id, "--as", "assistant"] })
             }
         };
-        Self(format!("{:#}", json!({ "mcpServers": { id: server } })))
+        Self { text: format!("{:#}", json!({ "mcpServers": { id: server } })), is_copied: false }
     }
 
-    pub(super) fn show(&self, ui: &mut Ui) {
-        ui.label(
-            "Paste this into your assistant's MCP settings. This app asks you before it gets in.",
-        );
-        ui.add(
-            TextEdit::multiline(&mut self.0.as_str()).code_editor().desired_width(f32::INFINITY),
-        );
-        if person_clicked(&ui.button("Copy")) {
-            ui.copy_text(self.0.clone());
-        }
+    pub(super) fn show(&mut self, ui: &mut Ui) {
+        ui.label("Paste this into your assistant's MCP settings. You are asked before it gets in.");
+        look::card(ui, |ui| {
+            ui.add(Label::new(RichText::new(&self.text).monospace().size(12.0)).wrap());
+        });
+        ui.horizontal(|ui| {
+            let copy = ui.button("Copy");
+            self.is_copied &= copy.hovered() || copy.has_focus();
+            if person_clicked(&copy) {
+                ui.copy_text(self.text.clone());
+                self.is_copied = true;
+            }
+            if self.is_copied {
+                ui.label(look::muted(ui, "Copied"));
+            }
+        });
     }
 }

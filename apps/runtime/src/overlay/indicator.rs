@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use egui::{Align2, Area, Button, Color32, Context, Id, Order, Rect, RichText, vec2};
+use egui::{Align2, Button, Color32, Context, Event, Pos2, Rect, RichText, Stroke, vec2};
 use transom_policy::Oversight;
 
-use super::person_clicked;
+use super::{look, person_clicked};
 
-const ACTIVE: Color32 = Color32::from_rgb(0x1a, 0x7f, 0x4b);
-const HALTED: Color32 = Color32::from_rgb(0xb4, 0x3a, 0x2e);
+/// How much of the window's height it needs.
+pub(super) const ROOM: f32 = 40.0;
 
 #[derive(Clone, Copy)]
 pub(super) enum Status {
@@ -26,46 +26,71 @@ impl Status {
     }
 }
 
+/// It is there whenever an agent is, so it must not keep agents from what is under it. It takes
+/// the pointer only while the person points at it.
 #[derive(Default)]
 pub(super) struct Indicator {
+    /// Where the last pass showed it.
     rect: Option<Rect>,
     is_pointed_at: bool,
+    held: Vec<Event>,
 }
 
 impl Indicator {
+    /// egui goes by the last pass to see what a press reaches. So one that comes with no hover, as
+    /// a tap does, waits for the next.
+    pub(super) fn look_at_input(&mut self, ctx: &Context, events: &mut Vec<Event>) {
+        events.splice(..0, self.held.drain(..));
+        let press = events.iter().enumerate().find_map(|(index, event)| match *event {
+            Event::PointerButton { pos, pressed: true, .. } if self.is_at(pos) => {
+                Some((index, pos))
+            }
+            _ => None,
+        });
+        if let Some((index, at)) = press.filter(|_| !self.is_pointed_at) {
+            (self.held, self.is_pointed_at) = (events.split_off(index), true);
+            events.push(Event::PointerMoved(at));
+            ctx.request_repaint_of(egui::ViewportId::ROOT);
+        }
+    }
+
     /// Says whether the person has clicked it.
     pub(super) fn show(&mut self, ctx: &Context, status: Status) -> bool {
         let (text, fill) = match status {
             Status::Active(left) => {
                 ctx.request_repaint_after(left);
-                ("Agent active", ACTIVE)
+                ("Agent active", look::GREEN)
             }
-            Status::Stopped => ("Agents stopped", HALTED),
-            Status::FileProblem => ("Approvals unreadable", HALTED),
+            Status::Stopped => ("Agents stopped", look::RED),
+            Status::FileProblem => ("Approvals unreadable", look::RED),
         };
-        // It is there whenever an agent is, so it must not keep agents from what is under it.
         if !transom_egui::is_agent_pass(ctx) {
-            let pointer = ctx.pointer_hover_pos();
-            self.is_pointed_at =
-                self.rect.zip(pointer).is_some_and(|(rect, at)| rect.expand(8.0).contains(at));
+            self.is_pointed_at = ctx.pointer_hover_pos().is_some_and(|at| self.is_at(at));
         }
-        let area = Area::new(Id::unique("transom indicator"))
-            .order(Order::Foreground)
-            .anchor(Align2::RIGHT_BOTTOM, vec2(-8.0, -4.0))
-            .interactable(self.is_pointed_at)
-            .fade_in(false);
+        let area = look::area("transom indicator")
+            .anchor(Align2::RIGHT_BOTTOM, vec2(-look::GAP, -6.0))
+            .interactable(self.is_pointed_at);
         let text = RichText::new(text).size(12.0).color(Color32::WHITE);
         let button = area.show(ctx, |ui| {
-            ui.spacing_mut().button_padding = vec2(10.0, 3.0);
+            ui.spacing_mut().button_padding = vec2(11.0, 4.0);
             ui.spacing_mut().interact_size.y = 0.0;
-            ui.add(
-                Button::new(text)
-                    .fill(fill)
-                    .corner_radius(10)
-                    .wrap_mode(egui::TextWrapMode::Extend),
-            )
+            let pill = Button::new(text).fill(fill).stroke(Stroke::NONE).corner_radius(11);
+            let pill = ui.add(pill.wrap_mode(egui::TextWrapMode::Extend));
+            if pill.has_focus() || pill.hovered() {
+                let ring = Stroke::new(1.5, look::ink(ui, 0.8));
+                ui.painter().rect_stroke(pill.rect, 11, ring, egui::StrokeKind::Outside);
+            }
+            pill
         });
         self.rect = Some(button.inner.rect);
         person_clicked(&button.inner)
+    }
+
+    pub(super) fn hide(&mut self) {
+        (self.rect, self.is_pointed_at) = (None, false);
+    }
+
+    fn is_at(&self, at: Pos2) -> bool {
+        self.rect.is_some_and(|rect| rect.expand(8.0).contains(at))
     }
 }

@@ -1,14 +1,17 @@
-//! Asking the person: first a notice that takes no focus, then the prompt that they open from it.
+//! Asking the person: the prompt that they open from a notice.
 
 use std::time::{Duration, Instant};
 
-use egui::{Align2, Area, Button, Context, Frame, Id, Modal, Order, RichText, Ui, vec2};
+use egui::{Button, Context, Id, Modal, ScrollArea, Ui, vec2};
 use transom_policy::{Answer, Consent, Prompt, PromptId, Term};
 
-use super::{person_clicked, words};
+use super::{identity, look, notice, person_clicked, words};
 
 /// A click or a key that was meant for something else does not answer the prompt.
 const ARMING: Duration = Duration::from_millis(700);
+
+/// What the title and the answers need of the window's height. All else scrolls.
+const FIXED_HEIGHT: f32 = 150.0;
 
 #[derive(Default)]
 pub(super) struct Asking(Option<Opened>);
@@ -16,6 +19,7 @@ pub(super) struct Asking(Option<Opened>);
 struct Opened {
     id: PromptId,
     since: Instant,
+    is_new: bool,
     remember: bool,
 }
 
@@ -28,68 +32,70 @@ impl Asking {
             .as_mut()
             .and_then(|open| Some((prompts.iter().find(|it| it.id == open.id)?, open)));
         let Some((prompt, open)) = open else {
-            let opened = Opened { id: oldest.id, since: Instant::now(), remember: false };
-            self.0 = notice(ctx, oldest, prompts.len()).then_some(opened);
+            let opened =
+                Opened { id: oldest.id, since: Instant::now(), is_new: true, remember: false };
+            self.0 = notice::show(ctx, oldest, prompts.len()).then_some(opened);
+            if self.0.is_some() {
+                ctx.request_repaint();
+            }
             return;
         };
 
-        let modal =
-            Modal::new(Id::unique("transom prompt")).show(ctx, |ui| question(ui, prompt, open));
+        let left = ARMING.saturating_sub(open.since.elapsed());
+        let is_armed = left.is_zero();
+        if !is_armed {
+            ctx.request_repaint_after(left);
+        }
+        let id = Id::unique("transom prompt");
+        let area = Modal::default_area(id).order(look::ORDER).accessible_name(question(prompt));
+        let modal = Modal::new(id).area(area).frame(look::sheet(ctx)).show(ctx, |ui| {
+            request(ui, prompt, open);
+            answers(ui, prompt, open, is_armed)
+        });
         if let Some(answer) = modal.inner {
             consent.answer(prompt.id, answer);
         }
-        if modal.inner.is_some() || modal.should_close() {
+        // The second half of a double click on the notice lands beside the prompt.
+        let is_slip = !is_armed && modal.backdrop_response.clicked();
+        if modal.inner.is_some() || (modal.should_close() && !is_slip) {
             self.0 = None;
             ctx.request_repaint();
         }
     }
 }
 
-/// Says whether the person wants to see the prompt.
-fn notice(ctx: &Context, prompt: &Prompt, waiting: usize) -> bool {
-    let area = Area::new(Id::unique("transom notice"))
-        .order(Order::Foreground)
-        .role(egui::accesskit::Role::Alert)
-        .anchor(Align2::RIGHT_BOTTOM, vec2(-12.0, -12.0));
-    let shown = area.show(ctx, |ui| {
-        Frame::popup(ui.style()).inner_margin(12).show(ui, |ui| {
-            ui.set_width(240.0);
-            ui.strong(match waiting {
-                1 => "An agent asks for access".to_owned(),
-                _ => format!("{waiting} agents ask for access"),
-            });
-            ui.add(egui::Label::new(words::program(&prompt.who)).truncate());
-            person_clicked(&ui.add_sized([ui.available_width(), 28.0], Button::new("Review…")))
-        })
-    });
-    shown.inner.inner
+fn question(prompt: &Prompt) -> &'static str {
+    if prompt.is_first { "Let this program use the app?" } else { "Give this program more access?" }
 }
 
-fn question(ui: &mut Ui, prompt: &Prompt, open: &mut Opened) -> Option<Answer> {
-    ui.set_width(420.0);
-    ui.spacing_mut().item_spacing.y = 8.0;
-    ui.heading(if prompt.is_first {
-        "Let this program use the app?"
-    } else {
-        "Give this program more?"
-    });
-    words::identity(ui, &prompt.who);
-    ui.separator();
-    ui.label(format!("It asks to {}.", words::grant(prompt.wanted)));
-    ui.label(RichText::new(match prompt.lasts {
-        Some(time) => {
-            format!("This ends after {}. Private content stays hidden.", words::duration(time))
+fn request(ui: &mut Ui, prompt: &Prompt, open: &mut Opened) {
+    look::begin(ui, 440.0);
+    look::title(ui, question(prompt), &mut open.is_new);
+    ui.add_space(2.0);
+    let height = (look::room(ui).y - FIXED_HEIGHT).max(60.0);
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        look::card(ui, |ui| identity::show(ui, &prompt.who));
+        ui.add_space(2.0);
+        ui.strong("It asks to");
+        for capability in prompt.wanted.capabilities() {
+            look::dotted(ui, look::ink(ui, 0.45), words::capability(capability));
         }
-        None => "Protected and private content stays hidden.".to_owned(),
-    }));
-    if prompt.can_remember {
-        ui.checkbox(&mut open.remember, "Remember this after the app closes");
-    }
+        ui.add_space(2.0);
+        let limits = prompt.lasts.map_or_else(
+            || "Protected and private content stays hidden.".to_owned(),
+            |time| format!("This lasts {}. Private content stays hidden.", words::duration(time)),
+        );
+        ui.label(look::muted(ui, format!("{limits} You can stop it at any time.")));
+    });
+}
 
-    let left = ARMING.saturating_sub(open.since.elapsed());
-    if !left.is_zero() {
-        ui.request_repaint_after(left);
+/// They all look alike: none is the default.
+fn answers(ui: &mut Ui, prompt: &Prompt, open: &mut Opened, is_armed: bool) -> Option<Answer> {
+    if prompt.can_remember {
+        let mut shown = open.remember;
+        open.remember ^= person_clicked(&ui.checkbox(&mut shown, "Remember after the app closes"));
     }
+    ui.add_space(4.0);
     let term = if open.remember { Term::Remembered } else { Term::ThisRun };
     let button = |ui: &mut Ui, answer: Answer| {
         let label = match answer {
@@ -97,10 +103,11 @@ fn question(ui: &mut Ui, prompt: &Prompt, open: &mut Opened) -> Option<Answer> {
             Answer::ReadOnly(_) => "Allow reading only",
             Answer::ReadAndAct(_) => "Allow reading and acting",
         };
-        person_clicked(&ui.add_enabled(left.is_zero(), Button::new(label))).then_some(answer)
+        let button = Button::new(label).min_size(vec2(104.0, 32.0));
+        person_clicked(&ui.add_enabled(is_armed, button)).then_some(answer)
     };
     let buttons = |ui: &mut Ui| {
         prompt.answers(term).into_iter().fold(None, |given, it| button(ui, it).or(given))
     };
-    ui.horizontal(buttons).inner
+    ui.horizontal_wrapped(buttons).inner
 }
