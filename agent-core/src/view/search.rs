@@ -22,12 +22,14 @@ impl<'t> View<'t> {
                 self.elements().filter(|element| role.is_none_or(|role| element.role() == role));
             of_role.filter(|element| element.name().is_some_and(fits)).collect()
         };
-        let mut best = matching(&|name| name == text);
+        let mut best = matching(&|name| name == text || without_colon(name) == text);
         if best.is_empty() {
             let lower = text.to_lowercase();
             best = matching(&|name| name.to_lowercase().contains(&lower));
             let whole = |element: &Element<'_>| {
-                element.name().is_some_and(|name| name.to_lowercase() == lower)
+                element.name().is_some_and(|name| {
+                    [name, without_colon(name)].iter().any(|it| it.to_lowercase() == lower)
+                })
             };
             if best.iter().any(whole) {
                 best.retain(whole);
@@ -56,6 +58,11 @@ impl<'t> View<'t> {
         let scope = || there.find(|each| each.withheld().is_some() && each.contains(last));
         Some(last.withheld().and_then(|_| { scope }()).unwrap_or(last))
     }
+}
+
+/// The colon after a field's label is no part of what anybody calls it.
+fn without_colon(name: &str) -> &str {
+    name.trim_end().strip_suffix(':').unwrap_or(name)
 }
 
 impl Element<'_> {

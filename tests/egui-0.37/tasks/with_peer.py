@@ -41,7 +41,7 @@ async def form(agent: Peer) -> None:
 async def slider(agent: Peer) -> None:
     await agent.batch(
         press("Sliders"),
-        step("type_text", role="SpinButton", label_contains="f64 demo slider", text="250"),
+        step("type_text", role="SpinButton", label_contains="f64 demo slider", text="375"),
         look("SpinButton", "f64 demo slider"),
     )
 

@@ -23,7 +23,7 @@ async def slider(agent: Transom) -> None:
     target = "slider=f64 demo slider"
     await agent.batch(
         press("Sliders"),
-        step("ui_set_value", target=target, value=250),
+        step("ui_set_value", target=target, value=375),
         step("ui_get", target=target, what="value"),
         diff=False,
     )

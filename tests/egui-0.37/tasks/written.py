@@ -44,8 +44,8 @@ TASKS = [
     Task(
         "Set a slider",
         "demo",
-        lambda it: it.has("Slider", number=250.0),
-        "250",
+        lambda it: it.has("Slider", number=375.0),
+        "375",
         with_transom.slider,
         with_peer.slider,
     ),
