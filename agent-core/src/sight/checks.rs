@@ -96,7 +96,12 @@ impl<'a> Sight<'a> {
         let mut first_refusal = None;
         for point in points {
             let top = self.tree.layer_at(node.window, point);
-            let in_the_way = barriers.iter().find(|bar| bar.blocks(point, node.layer));
+            // On a tooltip, the pointer gets to the layer below it.
+            if top < node.layer && self.tree.modal_layer(node.window) == Some(top) {
+                self.may_use_modal(node.window, purpose)?;
+            }
+            let in_the_way =
+                barriers.iter().find(|bar| bar.blocks(point, node.layer) || bar.blocks(point, top));
             let refusal = match in_the_way {
                 _ if top > node.layer => self.covered(element, node.window, top),
                 Some(barrier) => self.refusal_at(barrier.node, purpose).unwrap_or_else(|| {
