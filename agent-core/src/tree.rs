@@ -119,6 +119,7 @@ pub(crate) struct Span {
 }
 
 #[derive(Clone, Debug, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
 pub(crate) struct Node {
     pub(crate) handle: Handle,
     pub(crate) identity: Identity,
@@ -132,6 +133,8 @@ pub(crate) struct Node {
     pub(crate) name: Option<Span>,
     /// The tier of the node that `name` was taken from.
     pub(crate) name_tier: Tier,
+    /// It refers to a label for its name, so whether it has one can be withheld content.
+    pub(crate) borrows_name: bool,
     pub(crate) value: Option<Span>,
     pub(crate) command: Option<Span>,
     pub(crate) limits: Option<(f64, f64)>,

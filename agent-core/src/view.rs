@@ -203,9 +203,9 @@ impl<'t> Element<'t> {
     }
 
     /// Whether it only repeats another element, as a field's label does. What has the keyboard
-    /// stands for itself.
+    /// stands for itself, and what repeats what is content.
     pub(crate) fn is_echo(self) -> bool {
-        self.node.echo && !self.is_focused()
+        self.node.echo && !self.is_focused() && self.withheld().is_none()
     }
 
     /// The nearest window, dialog or menu around it.

@@ -138,6 +138,7 @@ impl TreeBuilder {
             given_name: self.store(spec.given_name),
             name: self.store(spec.name),
             name_tier: marks.tier,
+            borrows_name: label.is_some(),
             value: self.store(spec.value),
             command: self.store(spec.command),
             limits: spec.limits,

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Handle, Node, Tree};
+use super::{Handle, Node, Span, Tree};
 use crate::Role;
 
 /// How a node refers to another.
@@ -44,7 +44,8 @@ impl Tree {
 
     /// A name keeps the tier of the label that it comes from.
     fn name_after(&mut self, index: usize, label: usize) {
-        let &Node { name, name_tier, role, .. } = self.node(label);
+        let &Node { name_tier, role, .. } = self.node(label);
+        let name = own_name(self.node(label));
         let Some(node) = self.nodes.get_mut(index).filter(|_| name.is_some()) else { return };
         (node.name, node.name_tier) = (name, name_tier);
         if role == Role::Label && node.given_name.is_none() {
@@ -64,14 +65,14 @@ impl Tree {
         let node = self.node(index);
         let is_area = node.role == Role::Generic && node.traits.focusable;
         let takes_one = is_area || matches!(node.role, Role::Dialog | Role::Tooltip);
-        if !takes_one || node.name.or(node.given_name).is_some() {
+        if !takes_one || node.borrows_name || node.name.or(node.given_name).is_some() {
             return None;
         }
         let mut inside = (index + 1..node.end).map(|at| (at, self.node(at)));
         let (at, first) = inside.find(|(_, it)| {
             are_alike(it, node)
                 && it.layer == node.layer
-                && (it.name.is_some() || it.role.is_control())
+                && (own_name(it).is_some() || it.role.is_control())
         })?;
         (first.role == Role::Label && !first.marked && !first.echo).then_some(at)
     }
@@ -84,6 +85,10 @@ impl Tree {
             && (node.name_tier, before.name_tier) == (node.marks.tier, node.marks.tier)
             && self.text(node.name).is_some_and(|name| self.text(before.name) == Some(name))
     }
+}
+
+fn own_name(node: &Node) -> Option<Span> {
+    node.name.filter(|_| !node.borrows_name)
 }
 
 fn are_alike(one: &Node, other: &Node) -> bool {
