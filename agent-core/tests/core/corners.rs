@@ -1,0 +1,65 @@
+//! Scenes that random ones seldom are.
+
+use transom_core::{Act, Error, Exposure, Grant, Marks, Rect, Role, SnapshotQuery, Target, Tier};
+
+use crate::{
+    app::{App, on_paused_clock},
+    random::WHOLE,
+    scene::{Content, Floating, Kind, Scene, State, Widget},
+};
+
+const PROTECTED: Marks = Marks { tier: Tier::Protected, excluded: false, observe_only: false };
+
+fn widget(role: Role, name: Option<&'static str>, marks: Marks) -> Widget {
+    Widget {
+        depth: 0,
+        kind: Kind { role, ..Kind::default() },
+        marks,
+        content: Content { name, ..Content::default() },
+        state: State::default(),
+        is_present: true,
+        cell: WHOLE,
+        inset: WHOLE,
+    }
+}
+
+fn scene(widgets: Vec<Widget>) -> Scene {
+    Scene { widgets, exposure: Exposure::All, focused: Vec::new(), selected_characters: 0 }
+}
+
+/// Clicks the words of an open tooltip that lies over the top left corner of the window.
+fn click_tooltip_over(below: &Widget, grant: Grant) -> Result<(), Error> {
+    let mut tooltip = widget(Role::Label, Some("hint"), Marks::default());
+    (tooltip.kind.floats, tooltip.cell) = (Some(Floating::Tooltip), Rect::new(0., 0., 0.25, 0.25));
+    on_paused_clock(async {
+        let app = App::new(scene(vec![below.clone(), tooltip]), grant);
+        app.serve(app.caller().act(Act::click(Target::text("hint"))), &[]).await
+    })
+}
+
+#[test]
+fn a_click_on_a_tooltip_needs_the_grant_for_what_lies_under_it() {
+    let button = widget(Role::Button, Some("Pay"), PROTECTED);
+    let mut modal = widget(Role::Dialog, None, PROTECTED);
+    (modal.kind.floats, modal.cell) = (Some(Floating::Modal), Rect::new(0.5, 0.5, 0.5, 0.5));
+    for below in [button, modal] {
+        let refused = click_tooltip_over(&below, Grant::OPERATOR);
+        assert!(matches!(refused, Err(Error::NeedsGrant { .. })), "{refused:?}");
+        assert_eq!(click_tooltip_over(&below, Grant::PROTECTED_OPERATOR), Ok(()));
+    }
+}
+
+#[test]
+fn an_outline_does_not_tell_whether_a_withheld_label_is_empty() {
+    let outline = |secret| {
+        let mut dialog = widget(Role::Dialog, None, Marks::default());
+        dialog.kind.labelled_by = Some(2);
+        let heading = Widget { depth: 1, ..widget(Role::Label, Some("Sure?"), Marks::default()) };
+        let widgets = vec![dialog, heading, widget(Role::Label, secret, PROTECTED)];
+        on_paused_clock(async {
+            let app = App::new(scene(widgets), Grant::READER);
+            app.caller().snapshot(&SnapshotQuery::default()).await.unwrap().tree
+        })
+    };
+    assert_eq!(outline(None), outline(Some("secret")));
+}
