@@ -26,9 +26,10 @@ async def do(
     return agent
 
 
-async def with_transom(task: Task, display: str | None) -> Agent:
+async def with_transom(task: Task, display: str | None, keeps_diffs: bool = False) -> Agent:
     with rig(task.app, display) as on:
         async with on.transom() as agent:
+            agent.keeps_diffs = keeps_diffs
             return await do(task, on, agent, task.transom)
 
 
@@ -61,16 +62,19 @@ async def compare(display: str, show_replies: bool) -> None:
     print("| Task | Calls: Transom | `egui_mcp` | Reply bytes: Transom | `egui_mcp` | Share |")
     print("|---|--:|--:|--:|--:|--:|")
     both: list[Pair] = []
+    with_diffs: list[Pair] = []
     for number, task in enumerate(TASKS, 1):
         ours, theirs = await with_transom(task, display), await with_peer(task, display)
         if theirs:
             both.append((ours, theirs))
+            with_diffs.append((await with_transom(task, display, keeps_diffs=True), theirs))
             row(f"{number}. {task.name}", both[-1:])
         else:
             print(f"| {number}. {task.name} | {ours.calls} | | {ours.reply_bytes:,} | | |")
         if show_replies:
             print(*ours.replies, *(theirs.replies if theirs else []), sep="\n\n")
     row(f"**The {len(both)} that both do**", both)
+    row("The same, with no diff turned off", with_diffs)
     row("A whole look at the demo", [await whole_look("demo", display)])
     row("A whole look at the sample app", [await whole_look("notes", display)])
     sent, their_sent = (sum(pair[side].sent_bytes for pair in both) for side in (0, 1))

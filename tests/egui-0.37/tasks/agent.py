@@ -43,9 +43,13 @@ class Agent:
         return text
 
 
+@dataclass
 class Transom(Agent):
-    async def batch(self, *steps: Step, **options: object) -> None:
+    keeps_diffs: bool = False
+
+    async def batch(self, *steps: Step, diff: bool = True) -> None:
         listed = [{"method": tool, "params": arguments} for tool, arguments in steps]
+        options = {} if diff or self.keeps_diffs else {"diff": False}
         await self.call("ui_batch", steps=listed, **options)
 
 

@@ -17,7 +17,7 @@ from .agent import Peer, TaskError, Transom
 from .witness import Screen
 from .written import MANY_NOTES, App
 
-PATIENCE = 15
+PATIENCE = 60
 
 
 @dataclass(frozen=True)

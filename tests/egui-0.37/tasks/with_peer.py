@@ -71,11 +71,13 @@ async def off_screen(agent: Peer) -> None:
     box = {"role": "CheckBox", "label_contains": "Check/uncheck all"}
     # A hover is the shortest way to learn where a widget is.
     *_, header, hovered = await agent.batch(
-        press("Misc Demos"), press("Checkboxes"), step("hover", **box)
+        press("Misc Demos"), step("click", label_contains="Checkboxes"), step("hover", **box)
     )
     (x, y), (_, wanted) = header["pos"], hovered["pos"]
     await agent.batch(
         step("scroll", pos={"x": x, "y": y}, delta={"x": 0, "y": wanted - y}),
+        # egui spreads a turn of the wheel over several frames.
+        step("wait_for", min_steps=20),
         step("click", **box),
     )
 
