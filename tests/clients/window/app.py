@@ -21,6 +21,10 @@ Json = dict[str, Any]
 EVERYTHING = "protected_operator,read_private,act_private,edit_tree"
 
 
+def step(method: str, **params: object) -> Json:
+    return {"method": method, "params": params}
+
+
 @dataclass(frozen=True)
 class Pending:
     """A call that has been sent."""

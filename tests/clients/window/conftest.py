@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from .app import App, notes
+from .app import App, notes, windows
 from .desktop import Desktop, started
+from .person import Person
 from .screen_reader import ScreenReader, listening
 
 
@@ -27,4 +28,21 @@ def screen_reader(desktop: Desktop) -> Iterator[ScreenReader]:
 def sample(desktop: Desktop, folder: Path) -> Iterator[App]:
     """The sample app, with no screen reader. Its key has every capability."""
     with notes(desktop, folder) as app:
+        yield app
+
+
+@pytest.fixture
+def person(screen_reader: ScreenReader, folder: Path) -> Iterator[Person]:
+    """The person at the sample app, whose key has every capability."""
+    with notes(screen_reader.desktop, folder) as app:
+        yield Person(app, screen_reader)
+
+
+@pytest.fixture
+def three(desktop: Desktop, folder: Path) -> Iterator[App]:
+    """An app with a main window, an immediate one and a deferred one."""
+    names = ["open.immediate", "open.deferred"]
+    with windows(desktop, folder, *(f"--show={name}" for name in names)) as app:
+        for name in names:
+            app.window(name)
         yield app

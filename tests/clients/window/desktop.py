@@ -15,7 +15,6 @@ PROGRAMS = {
     "openbox": "openbox",
     "xdotool": "xdotool",
     "xprop": "x11-utils",
-    "convert": "imagemagick",
     "dbus-daemon": "dbus-daemon",
 }
 
@@ -77,9 +76,6 @@ class Window:
     def activate(self) -> None:
         self.desktop.run("xdotool", "windowactivate", self.id)
         until(lambda: self.desktop.active_window() == self, "the window to be active")
-
-    def point_at(self, x: int, y: int) -> None:
-        self.desktop.run("xdotool", "mousemove", "--window", self.id, x, y)
 
     def click(self, rect: Rect) -> None:
         self.desktop.run("xdotool", "mousemove", "--window", self.id, *rect.middle, "click", 1)

@@ -19,14 +19,15 @@ REGISTRY = ("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root")
 LAUNCHER = ("org.a11y.Bus", "/org/a11y/bus")
 ACCESSIBLE = "org.a11y.atspi.Accessible"
 PROPERTIES = "org.freedesktop.DBus.Properties"
-CHECKED, FOCUSED, SENSITIVE = 4, 12, 24
+FOCUSED, SENSITIVE = 12, 24
+DIALOG, FRAME = 16, 23
 IN_WINDOW = 1
 
 
 @dataclass(frozen=True)
 class Control:
     address: Address
-    role: str
+    role: int
     name: str
     states: int
     rect: Rect
@@ -49,13 +50,13 @@ class ScreenReader:
     def names(self) -> list[str]:
         return [control.name for control in self.controls()]
 
-    def find(self, name: str, state: int = SENSITIVE) -> Control:
-        """The last control of this name, once it has `state` and has come to rest."""
+    def find(self, name: str) -> Control:
+        """The last control of this name, once it is enabled and has come to rest."""
         earlier: list[Control] = []
 
         def resting() -> Control | None:
             before = earlier[-1:]
-            earlier[:] = [it for it in self.controls() if it.name == name and it.has(state)]
+            earlier[:] = [it for it in self.controls() if it.name == name and it.has(SENSITIVE)]
             return before[0] if before and before == earlier[-1:] else None
 
         return until(resting, f"the control {name!r}")
@@ -64,7 +65,10 @@ class ScreenReader:
         until(lambda: name not in self.names(), f"{name!r} to go")
 
     def focused(self) -> list[str]:
-        return [it.name for it in self.controls() if it.has(FOCUSED) and it.role != "frame"]
+        return [it.name for it in self.controls() if it.has(FOCUSED) and it.role != FRAME]
+
+    def wait_for_focus(self, name: str) -> None:
+        until(lambda: self.focused() == [name], f"{name!r} to have the keyboard")
 
     def activate(self, name: str) -> None:
         ask(self.bus, self.find(name).address, "org.a11y.atspi.Action", "DoAction", "i", 0)
@@ -81,7 +85,7 @@ class ScreenReader:
         if name := ask(self.bus, node, PROPERTIES, "Get", "ss", ACCESSIBLE, "Name")[1]:
             role = ask(self.bus, node, ACCESSIBLE, "GetRole")
             states = ask(self.bus, node, ACCESSIBLE, "GetState")[0]
-            yield Control(node, str(role), name, states, self._rect(node))
+            yield Control(node, role, name, states, self._rect(node))
         for child in self._children(node):
             yield from self._walk(child)
 

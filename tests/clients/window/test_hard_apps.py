@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from .app import EVERYTHING, App, windows
+from .app import EVERYTHING, App, step, windows
 from .desktop import Desktop, next_line
+from .person import Person
+from .screen_reader import ScreenReader
 from .waiting import PATIENCE
 
 
@@ -26,7 +28,7 @@ def test_a_stuck_app_is_still_read_and_its_refused_acts_never_run(app: App) -> N
     app.main.click(agent.rect("block"))
     assert next_line(app.process) == "blocked"
 
-    add = {"method": "ui.click", "params": {"id": "main.add"}}
+    add = step("ui.click", id="main.add")
     calls = [
         agent.send("ui.click", id="main.add"),
         agent.send("ui.fill", id="main.text", text="late"),
@@ -47,6 +49,20 @@ def test_a_stuck_app_is_still_read_and_its_refused_acts_never_run(app: App) -> N
     unblock(app)
     agent.call("ui.click", id="main.add")
     assert (agent.get("main.count"), agent.get("main.text")) == ("Count 1", "")
+
+
+def test_an_app_that_is_stuck_before_its_first_caller_says_so(
+    screen_reader: ScreenReader, folder: Path
+) -> None:
+    with windows(screen_reader.desktop, folder) as app:
+        Person(app, screen_reader).click("Block")
+        assert next_line(app.process) == "blocked"
+        detail = app.key_holder().send("ui.click", id="main.add").reply()["detail"]
+        assert (detail["kind"], detail["outcome"]) == ("timeout", "not_run")
+        assert detail["elapsed_ms"] < 60_000
+
+        unblock(app)
+        assert app.key_holder().get("main.count") == "Count 0"
 
 
 def test_an_act_that_blocks_the_app_does_not_claim_not_to_have_run(app: App) -> None:

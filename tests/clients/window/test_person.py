@@ -1,11 +1,17 @@
 """An agent and the person use the sample app at the same time."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import pytest
 
-from .app import App, Caller
+from .app import App, Caller, Json, step
+from .desktop import Desktop
 from .waiting import until
+
+# For this long after a key or a click in a field, the keyboard is the person's.
+TYPING_SECONDS = 2
 
 
 def click_into(app: App, agent: Caller, id: str) -> None:
@@ -36,33 +42,77 @@ def test_events_tell_the_person_from_the_agent(sample: App) -> None:
     assert {(event["by"], event["own"]) for event in heard} == {("agent", True)}
 
 
-@pytest.mark.parametrize("delay_ms", [30, 150])
-def test_no_keystroke_crosses_over_or_is_lost(sample: App, delay_ms: int) -> None:
-    agent = sample.key_holder()
-    theirs = "the quick brown fox jumps over the lazy dog\n" * (150 // delay_ms)
-    agent.call("ui.fill", id="notes.body", text="")
-    agent.call("ui.focus", id="notes.search")
-    click_into(sample, agent, "notes.body")
-    sample.desktop.type(">")
-    agent.wait_until("notes.body", ">")
-
+def type_together(
+    agent: Caller, desktop: Desktop, theirs: str, ours: str, also: Json, delay_ms: int = 30
+) -> None:
+    """The person types before the mark in `theirs`, while the agent works in `ours`."""
+    text = "The Quick brown fox; jumps over A lazy dog. " * (150 // delay_ms)
+    desktop.press("Home")
     seen = set()
     with ThreadPoolExecutor() as hands:
-        typing = hands.submit(sample.desktop.type, theirs, delay_ms)
-        while not typing.done():
-            number = len(seen)
-            agent.call("ui.fill", id="notes.title", text=f"{number}:")
+        typing = hands.submit(desktop.type, f"{text}x\b<", delay_ms)
+        until(lambda: agent.get(theirs) != "|", "the first key")
+        for number in count():
+            agent.call("ui.fill", id=ours, text=f"{number}:")
             agent.call("ui.type", text="AB")
-            agent.call("ui.press", keys="Shift+C Backspace ArrowLeft Shift+X End")
-            assert agent.get("notes.title") == f"{number}:AXB"
-            seen.add(agent.get("notes.body"))
+            agent.call("ui.press", keys="Shift+C Backspace ArrowLeft Shift+X End Enter")
+            agent.call(also["method"], **also["params"])
+            assert agent.get(ours) == f"{number}:AXB"
+            seen.add(agent.get(theirs))
+            if typing.done():
+                break
         typing.result()
 
-    sample.desktop.type("<")
-    until(lambda: "<" in agent.get("notes.body") + agent.get("notes.title"), "the last key")
-    assert agent.get("notes.body") == f">{theirs}<"
-    assert agent.get("notes.title") == f"{number}:AXB"
+    until(lambda: "<" in agent.get(theirs) + agent.get(ours), "the last key")
+    assert (agent.get(theirs), agent.get(ours)) == (f"{text}<|", f"{number}:AXB")
     assert len(seen) > 1, "the agent did not act while the person typed"
+
+
+@pytest.mark.parametrize(
+    ("also", "delay_ms"),
+    [
+        (step("ui.click", id="notes.pinned"), 30),
+        (step("ui.click", id="notes.pinned"), 150),
+        (step("ui.click", id="notes.search"), 30),
+        (step("ui.set_value", id="notes.folder", value="Work"), 30),
+    ],
+)
+def test_no_keystroke_crosses_over_or_is_lost(sample: App, also: Json, delay_ms: int) -> None:
+    agent = sample.key_holder()
+    agent.call("ui.fill", id="notes.body", text="|")
+    agent.call("ui.focus", id="notes.search")
+    click_into(sample, agent, "notes.body")
+    type_together(agent, sample.desktop, "notes.body", "notes.title", also, delay_ms)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"), [("main", "open.deferred"), ("open.immediate", "main")]
+)
+def test_no_keystroke_crosses_from_one_window_to_another(
+    three: App, theirs: str, ours: str
+) -> None:
+    agent, window = three.key_holder(), three.window(theirs)
+    field = agent.rect(f"{theirs}.text")
+    agent.call("ui.fill", id=f"{theirs}.text", text="|")
+    window.activate()
+    window.click(field)
+    also = step("ui.click", id=f"{ours}.add")
+    type_together(agent, three.desktop, f"{theirs}.text", f"{ours}.text", also)
+
+
+def test_a_field_that_the_person_has_just_clicked_keeps_the_keyboard(sample: App) -> None:
+    agent = sample.key_holder()
+
+    def fills_just_after_a_click() -> bool:
+        start = time.monotonic()
+        click_into(sample, agent, "notes.search")
+        agent.call("ui.fill", id="notes.title", text="Agent")
+        return time.monotonic() - start < TYPING_SECONDS
+
+    until(fills_just_after_a_click, "the machine to be quick enough")
+    sample.desktop.type("o")
+    until(lambda: "o" in agent.get("notes.search") + agent.get("notes.title"), "the key")
+    assert (agent.get("notes.search"), agent.get("notes.title")) == ("o", "Agent")
 
 
 def test_a_write_over_what_the_person_has_typed_is_refused(sample: App) -> None:

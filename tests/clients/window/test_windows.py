@@ -1,6 +1,5 @@
 """Several windows in one tree, and windows that cannot be seen."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
@@ -12,15 +11,6 @@ from .waiting import until
 KINDS = ["immediate", "deferred"]
 each_kind = pytest.mark.parametrize("kind", KINDS)
 each_window = pytest.mark.parametrize("name", ["main", "open.immediate", "open.deferred"])
-BOTH_OPEN = [f"--show=open.{kind}" for kind in KINDS]
-
-
-@pytest.fixture
-def three(desktop: Desktop, folder: Path) -> Iterator[App]:
-    with windows(desktop, folder, *BOTH_OPEN) as app:
-        for kind in KINDS:
-            app.window(f"open.{kind}")
-        yield app
 
 
 def works(agent: Caller, name: str) -> None:
@@ -71,7 +61,10 @@ def test_a_click_in_another_window_is_the_persons(three: App, kind: str) -> None
     three.window(name).activate()
     three.window(name).click(button)
     heard = events.up_to(id=f"{name}.count")
-    assert [(it["verb"], it["by"]) for it in heard] == [("clicked", "person"), ("changed", "person")]
+    assert [(it["verb"], it["by"]) for it in heard] == [
+        ("clicked", "person"),
+        ("changed", "person"),
+    ]
 
 
 @each_kind

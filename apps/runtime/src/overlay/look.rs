@@ -2,7 +2,8 @@
 //! spacing.
 
 use egui::{
-    Area, Color32, Context, Frame, Id, Label, Order, Response, RichText, Sense, Stroke, Ui, vec2,
+    Area, Color32, Context, Frame, Id, Label, Order, Response, RichText, Sense, Stroke, Ui,
+    WidgetInfo, accesskit::Role, style::ScrollStyle, vec2,
 };
 
 pub(super) const GREEN: Color32 = Color32::from_rgb(0x1a, 0x7f, 0x4b);
@@ -32,6 +33,7 @@ pub(super) fn begin(ui: &mut Ui, width: f32) {
     style.interaction.selectable_labels = false;
     style.spacing.item_spacing = vec2(8.0, 8.0);
     style.spacing.button_padding = vec2(10.0, 5.0);
+    style.spacing.scroll = ScrollStyle::solid();
 }
 
 /// The most that the inside of a [`sheet`] can take.
@@ -51,8 +53,11 @@ pub(super) fn card<R>(ui: &mut Ui, add_contents: impl FnOnce(&mut Ui) -> R) -> R
 
 /// It takes the keyboard as its view opens. So a screen reader starts there, and Enter does nothing.
 pub(super) fn title(ui: &mut Ui, text: &str, is_new: &mut bool) {
-    let text = RichText::new(text).heading().strong();
-    let title = ui.add(Label::new(text).sense(Sense::focusable_noninteractive()));
+    let label = Label::new(RichText::new(text).heading().strong()).wrap();
+    // A label would underline itself while it has the keyboard.
+    let (at, galley, title) = label.sense(Sense::focusable_noninteractive()).layout_in_ui(ui);
+    ui.painter().galley(at, galley, ui.visuals().strong_text_color());
+    title.widget_info(|| WidgetInfo::labeled(Role::Heading, true, text));
     if !ui.is_sizing_pass() && std::mem::take(is_new) {
         title.request_focus();
     }
@@ -60,7 +65,7 @@ pub(super) fn title(ui: &mut Ui, text: &str, is_new: &mut bool) {
 
 /// Unlike weak text, it keeps enough contrast to be read.
 pub(super) fn muted(ui: &Ui, text: impl Into<String>) -> RichText {
-    RichText::new(text).color(ink(ui, 0.7))
+    RichText::new(text).color(ink(ui, 0.75))
 }
 
 pub(super) fn alarming(ui: &Ui, text: impl Into<String>) -> RichText {

@@ -25,7 +25,7 @@ pub(super) fn show(ctx: &Context, oldest: &Prompt, waiting: usize) -> bool {
         .anchor(Align2::RIGHT_BOTTOM, vec2(-look::GAP, -indicator::ROOM));
     let shown = area.show(ctx, |ui| {
         ui.accesskit_node_builder(ui.unique_id(), |node| node.set_live(Live::Polite));
-        look::sheet(ctx).inner_margin(12).show(ui, |ui| {
+        look::sheet(ctx).stroke((1.0, look::AMBER)).inner_margin(12).show(ui, |ui| {
             look::begin(ui, 310.0);
             let about = |ui: &mut egui::Ui| {
                 ui.vertical(|ui| {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{Button, Context, Id, Modal, ScrollArea, Ui, vec2};
+use egui::{Button, Context, Id, Modal, ScrollArea, Ui};
 use transom_policy::{Answer, Consent, Prompt, PromptId, Term};
 
 use super::{identity, look, notice, person_clicked, words};
@@ -69,7 +69,7 @@ fn question(prompt: &Prompt) -> &'static str {
 }
 
 fn request(ui: &mut Ui, prompt: &Prompt, open: &mut Opened) {
-    look::begin(ui, 440.0);
+    look::begin(ui, 470.0);
     look::title(ui, question(prompt), &mut open.is_new);
     ui.add_space(2.0);
     let height = (look::room(ui).y - FIXED_HEIGHT).max(60.0);
@@ -85,7 +85,7 @@ fn request(ui: &mut Ui, prompt: &Prompt, open: &mut Opened) {
             || "Protected and private content stays hidden.".to_owned(),
             |time| format!("This lasts {}. Private content stays hidden.", words::duration(time)),
         );
-        ui.label(look::muted(ui, format!("{limits} You can stop it at any time.")));
+        ui.label(look::muted(ui, format!("{limits} You can revoke this later.")));
     });
 }
 
@@ -100,14 +100,14 @@ fn answers(ui: &mut Ui, prompt: &Prompt, open: &mut Opened, is_armed: bool) -> O
     let button = |ui: &mut Ui, answer: Answer| {
         let label = match answer {
             Answer::Deny => "Deny",
-            Answer::ReadOnly(_) => "Allow reading only",
-            Answer::ReadAndAct(_) => "Allow reading and acting",
+            Answer::ReadOnly(_) => "Allow read only",
+            Answer::ReadAndAct(_) => "Allow read and act",
         };
-        let button = Button::new(label).min_size(vec2(104.0, 32.0));
+        let button = |ui: &mut Ui| ui.add_sized([ui.available_width(), 32.0], Button::new(label));
         person_clicked(&ui.add_enabled(is_armed, button)).then_some(answer)
     };
-    let buttons = |ui: &mut Ui| {
-        prompt.answers(term).into_iter().fold(None, |given, it| button(ui, it).or(given))
-    };
-    ui.horizontal_wrapped(buttons).inner
+    let answers = prompt.answers(term);
+    ui.columns(answers.len(), |columns| {
+        columns.iter_mut().zip(answers).fold(None, |given, (ui, it)| button(ui, it).or(given))
+    })
 }

@@ -45,7 +45,8 @@ fn caller(ui: &mut Ui, oversight: &Oversight, Agent { id, who, standing, idle_fo
         Standing::Stranger => look::ink(ui, 0.45),
         Standing::Denied | Standing::Revoked | Standing::Stopped => look::RED,
     };
-    look::dotted(ui, color, words::standing(*standing));
+    let (standing, idle_for) = (words::standing(*standing), words::duration(*idle_for));
+    look::dotted(ui, color, format!("{standing} Last call {idle_for} ago."));
 
     ui.spacing_mut().interact_size.y = 0.0;
     ui.spacing_mut().button_padding.y = 1.0;
@@ -56,7 +57,6 @@ fn caller(ui: &mut Ui, oversight: &Oversight, Agent { id, who, standing, idle_fo
             deed(ui, entry);
         }
     });
-    ui.label(look::muted(ui, format!("Last call {} ago", words::duration(*idle_for))).size(12.0));
 }
 
 fn deed(ui: &mut Ui, LogEntry { deed, times, age, .. }: &LogEntry) {
