@@ -12,7 +12,7 @@
 use std::{fmt, sync::Arc};
 
 use crate::{
-    Error, Handle, Instruments, Permit, Picture, Tree,
+    BoxFuture, Error, Handle, Instruments, Permit, Picture, Tree,
     stage::{Delivery, Stage},
 };
 
@@ -26,6 +26,38 @@ pub trait Backend: Send + Sync + 'static {
     fn instruments(&self) -> Option<&dyn Instruments> {
         None
     }
+
+    /// A read or an act is about to begin. A backend that is not told of every change gives a
+    /// future that ends once the published tree is up to date, or with the reason why it is not.
+    fn refresh(&self) -> Option<BoxFuture<'static, Result<(), Error>>> {
+        None
+    }
+
+    /// Whether it can do this at all. The methods that need what it lacks are not offered.
+    fn can(&self, _ability: Ability) -> bool {
+        true
+    }
+}
+
+/// Something that not every backend can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ability {
+    /// [`Effect::Press`](crate::Effect::Press).
+    Press,
+    /// [`Effect::Hover`](crate::Effect::Hover).
+    Hover,
+    /// [`Effect::Drag`](crate::Effect::Drag).
+    Drag,
+    /// [`Effect::Scroll`](crate::Effect::Scroll).
+    Scroll,
+    /// [`Effect::Highlight`](crate::Effect::Highlight).
+    Highlight,
+    /// [`Effect::Capture`](crate::Effect::Capture).
+    Capture,
+    /// [`Effect::Errand`](crate::Effect::Errand).
+    Errand,
+    /// [`Effect::Quit`](crate::Effect::Quit).
+    Quit,
 }
 
 /// The half of the surface that a backend's own thread calls. Dropping it closes the surface.
@@ -50,6 +82,12 @@ impl Feed {
     /// closed, a backend does no work.
     pub fn is_wanted(&self) -> bool {
         self.0.is_wanted()
+    }
+
+    /// Whether a wait or a subscription wants to hear of changes. Each begins with a
+    /// [`Backend::refresh`].
+    pub fn is_watched(&self) -> bool {
+        self.0.shown.receiver_count() > 0 || self.0.subscribers.any(self.0.clock.now())
     }
 
     /// Makes this the tree that reads are answered from and permits are checked against.

@@ -44,7 +44,7 @@ mod view;
 
 pub use access::Access;
 pub use act::{Act, MAX_TEXT_BYTES, Setting};
-pub use backend::{Backend, Feed, Receipt, Report, Waiting};
+pub use backend::{Ability, Backend, Feed, Receipt, Report, Waiting};
 pub use catalog::{Catalog, CommandRule};
 pub use clock::{BoxFuture, Clock};
 pub use desk::{Desk, Order, Task};

@@ -30,6 +30,14 @@ impl Access {
         self.grant()?;
         let shared = &self.surface.0;
         drop(self.clock().within(CATCH_UP, shared.floor.read()).await);
+        self.fresh_tree().await
+    }
+
+    /// The latest tree, once the backend has looked for changes that it was not told of.
+    pub(crate) async fn fresh_tree(&self) -> Result<Arc<Tree>, Error> {
+        if let Some(refresh) = self.surface.0.backend.refresh() {
+            self.patiently(|| Silence::MeansStuck, refresh).await??;
+        }
         self.any_tree().await
     }
 

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use tokio::sync::{RwLock, Semaphore, watch};
 
 use crate::{
-    Access, Admission, Backend, Catalog, Clock, Desk, Error, Feed, Grant, Policy, Request,
+    Ability, Access, Admission, Backend, Catalog, Clock, Desk, Error, Feed, Grant, Policy, Request,
     ledger::Ledger, stage::Stage,
 };
 
@@ -113,6 +113,11 @@ impl Surface {
     /// Whether the backend has [`Instruments`](crate::Instruments).
     pub fn has_instruments(&self) -> bool {
         self.0.backend.instruments().is_some()
+    }
+
+    /// Whether the backend has this ability.
+    pub fn can(&self, ability: Ability) -> bool {
+        self.0.backend.can(ability)
     }
 
     /// Reports work of the app's own. The app is not idle until the job is dropped.

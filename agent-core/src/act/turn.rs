@@ -84,7 +84,7 @@ impl Turn {
         let place = shared.queue.clone().try_acquire_owned().map_err(|_| Error::Busy)?;
         let floor = shared.floor.clone().write_owned();
         let floor = access.patiently(|| Silence::MeansStuck, floor).await.map_err(not_run)?;
-        access.any_tree().await.map_err(not_run)?;
+        access.fresh_tree().await.map_err(not_run)?;
         shared.stage.shown.send_modify(|shown| shown.acting = true);
         Ok(Self { access, begun: OnceLock::new(), _floor: floor, _place: place })
     }

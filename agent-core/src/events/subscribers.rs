@@ -71,6 +71,10 @@ impl Subscribers {
         }
     }
 
+    pub(crate) fn any(&self, now: Duration) -> bool {
+        !self.roll(now).entries.is_empty()
+    }
+
     pub(crate) fn clear(&self) {
         self.0.lock().entries.clear();
     }

@@ -113,7 +113,7 @@ async fn answer(method: &Method, context: Context, mut params: Object) -> Reply 
         return method.start(context, params)?.await;
     }
     let grant = access.grant()?;
-    if !context.app.has(method.part) {
+    if !context.app.answers(method) {
         return Err(context.app.lacks(method));
     }
     if method.kind != Kind::Input {
@@ -151,7 +151,7 @@ fn with_diff(result: &RawValue, diff: &str) -> Reply {
 impl Served {
     pub(crate) fn version(&self) -> VersionInfo {
         let ceiling = self.surface.ceiling();
-        let standard = METHODS.iter().filter(|it| self.has(it.part) && ceiling.covers(it.requires));
+        let standard = METHODS.iter().filter(|it| self.answers(it) && ceiling.covers(it.requires));
         let methods = standard.map(|method| method.name).chain(self.offer.manifest.own_methods());
         VersionInfo {
             name: self.offer.name.clone(),
@@ -159,6 +159,10 @@ impl Served {
             protocol: PROTOCOL,
             methods: methods.map(str::to_owned).collect(),
         }
+    }
+
+    fn answers(&self, method: &Method) -> bool {
+        self.has(method.part) && method.ability.is_none_or(|ability| self.surface.can(ability))
     }
 
     fn has(&self, part: Part) -> bool {

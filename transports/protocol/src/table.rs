@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use transom_core::{BoxFuture, Capability, Grant};
+use transom_core::{Ability, BoxFuture, Capability, Grant};
 
 use crate::{
     Fault, Object, Reply,
@@ -34,21 +34,21 @@ pub static METHODS: &[Method] = {
         Method::new::<read::Wait>("ui.wait", Read, READ, Ui, "Wait for a condition.").tool("ui_wait"),
         Method::new::<read::HitTest>("ui.hit_test", Read, READ, Ui, "Whether the pointer could reach a target."),
         Method::new::<read::Inspect>("ui.inspect", Read, READ, Ui, "View state, and the elements that have ids.").tool("ui_inspect"),
-        Method::new::<screenshot::Screenshot>("ui.screenshot", Read, READ, Ui, "A picture of the window, with what is withheld masked.").tool("screenshot"),
-        Method::new::<read::Highlight>("ui.highlight", Read, READ, Ui, "Outline an element for the user.").tool("ui_highlight"),
+        Method::new::<screenshot::Screenshot>("ui.screenshot", Read, READ, Ui, "A picture of the window, with what is withheld masked.").tool("screenshot").takes(Ability::Capture),
+        Method::new::<read::Highlight>("ui.highlight", Read, READ, Ui, "Outline an element for the user.").tool("ui_highlight").takes(Ability::Highlight),
 
         Method::new::<input::Click>("ui.click", Input, ACT, Ui, "Click an element.").tool("ui_click"),
         Method::new::<input::Fill>("ui.fill", Input, ACT, Ui, "Replace a field's text.").tool("ui_fill"),
         Method::new::<input::Type>("ui.type", Input, ACT, Ui, "Type at a field's caret.").tool("ui_type"),
-        Method::new::<input::Press>("ui.press", Input, ACT, Ui, "Press keys.").tool("ui_press"),
-        Method::new::<input::Key>("ui.key", Input, ACT, Ui, "Press one key.").tool("ui_key"),
+        Method::new::<input::Press>("ui.press", Input, ACT, Ui, "Press keys.").tool("ui_press").takes(Ability::Press),
+        Method::new::<input::Key>("ui.key", Input, ACT, Ui, "Press one key.").tool("ui_key").takes(Ability::Press),
         Method::new::<input::SetValue>("ui.set_value", Input, ACT, Ui, "Set a slider, checkbox or combo box.").tool("ui_set_value"),
         Method::new::<input::SetCaret>("ui.set_caret", Input, ACT, Ui, "Place a field's caret, or select text.").tool("ui_set_caret"),
         Method::new::<input::Focus>("ui.focus", Input, ACT, Ui, "Give an element the keyboard.").tool("ui_focus"),
-        Method::new::<input::Hover>("ui.hover", Input, ACT, Ui, "Move the pointer over an element.").tool("ui_hover"),
-        Method::new::<input::Hover>("ui.move", Input, ACT, Ui, "Move the pointer to a point."),
-        Method::new::<input::Drag>("ui.drag", Input, ACT, Ui, "Drag from one target to another.").tool("ui_drag"),
-        Method::new::<input::Scroll>("ui.scroll", Input, READ, Ui, "Scroll; dy > 0 is down.").tool("ui_scroll"),
+        Method::new::<input::Hover>("ui.hover", Input, ACT, Ui, "Move the pointer over an element.").tool("ui_hover").takes(Ability::Hover),
+        Method::new::<input::Hover>("ui.move", Input, ACT, Ui, "Move the pointer to a point.").takes(Ability::Hover),
+        Method::new::<input::Drag>("ui.drag", Input, ACT, Ui, "Drag from one target to another.").tool("ui_drag").takes(Ability::Drag),
+        Method::new::<input::Scroll>("ui.scroll", Input, READ, Ui, "Scroll; dy > 0 is down.").tool("ui_scroll").takes(Ability::Scroll),
         Method::new::<input::ScrollIntoView>("ui.scroll_into_view", Input, READ, Ui, "Bring an element on screen.").tool("ui_scroll_into_view"),
         Method::new::<batch::Batch>("ui.batch", Input, ANY, Ui, "Run several methods in one call.").tool("ui_batch"),
 
@@ -59,11 +59,11 @@ pub static METHODS: &[Method] = {
         Method::new::<engine::List>("engine.commands", Read, READ, App, "List the app's commands.").tool("list_commands"),
         Method::new::<engine::Execute>("engine.execute", Effect, ANY, Commands, "Run a command.").tool("execute"),
         Method::new::<engine::Batch>("engine.batch", Effect, ANY, Commands, "Run commands in order.").tool("batch"),
-        Method::new::<engine::Menus>("ui.menu.list", Read, READ, Ui, "The menu tree.").tool("ui_menu_list"),
-        Method::new::<engine::Invoke>("ui.menu.invoke", Effect, ANY, Ui, "Run a menu item.").tool("ui_menu_invoke"),
+        Method::new::<engine::Menus>("ui.menu.list", Read, READ, Ui, "The menu tree.").tool("ui_menu_list").takes(Ability::Errand),
+        Method::new::<engine::Invoke>("ui.menu.invoke", Effect, ANY, Ui, "Run a menu item.").tool("ui_menu_invoke").takes(Ability::Errand),
         Method::new::<engine::SetView>("ui.set", Effect, ACT, View, "Set the app's view state.").tool("ui_set"),
 
-        Method::new::<app::Quit>("app.quit", Effect, ACT, App, "Ask the app to close."),
+        Method::new::<app::Quit>("app.quit", Effect, ACT, App, "Ask the app to close.").takes(Ability::Quit),
         Method::new::<app::Stats>("app.stats", Read, DEVELOP, Instruments, "Frame counters.").tool("app_stats"),
         Method::new::<app::Logs>("app.logs", Read, DEVELOP, Logs, "Recent log lines.").tool("app_logs"),
         Method::new::<app::Clock>("app.clock", Effect, DEVELOP, Instruments, "Pause, step or resume the UI's time.").tool("ui_clock"),
@@ -89,6 +89,8 @@ pub struct Method {
     pub requires: Grant,
     /// What an app must have to answer it.
     pub part: Part,
+    /// What its backend must be able to do.
+    pub ability: Option<Ability>,
     /// One line on what it is for.
     pub help: &'static str,
     /// The name of its MCP tool, if it has one.
@@ -178,7 +180,21 @@ impl Method {
         help: &'static str,
     ) -> Self {
         let schema = schema::flat::<H>;
-        Self { name, kind, requires, part, help, tool: None, schema, start: start::<H> }
+        Self {
+            name,
+            kind,
+            requires,
+            part,
+            ability: None,
+            help,
+            tool: None,
+            schema,
+            start: start::<H>,
+        }
+    }
+
+    const fn takes(self, ability: Ability) -> Self {
+        Self { ability: Some(ability), ..self }
     }
 
     const fn tool(self, tool: &'static str) -> Self {
