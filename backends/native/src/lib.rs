@@ -1,0 +1,1 @@
+//! Unmodified desktop apps, through the accessibility API of the system.
