@@ -17,13 +17,13 @@ pub(crate) fn parse<T: DeserializeOwned>(mut params: Object) -> Result<T, String
     tidy(&mut params);
     serde_path_to_error::deserialize(Value::Object(params)).map_err(|error| {
         let message = error.inner().to_string();
-        // The hint that follows lists the params.
-        let message = message.split(", expected one of `").next().unwrap_or_default();
+        if message.starts_with("unknown field") {
+            // The hint that follows lists the params.
+            return as_line(message.split(", expected one of `").next().unwrap_or_default());
+        }
         match error.path().iter().next() {
-            Some(_) if !message.starts_with("unknown field") => {
-                as_line(&format!("{}: {message}", error.path()))
-            }
-            _ => as_line(message),
+            Some(_) => as_line(&format!("{}: {message}", error.path())),
+            None => as_line(&message),
         }
     })
 }
