@@ -10,7 +10,7 @@ mod theme;
 mod view;
 
 use eframe::egui::{Context, Ui};
-use transom::{Agents, Builder, Library, Open, StartError};
+use transom::{Agents, Builder, Grant, Library, Open, Session, StartError};
 
 pub use self::data::{Data, DataError};
 use self::state::State;
@@ -38,6 +38,11 @@ impl NotesApp {
             .docs(Library::new().page("guides/agents.md", include_str!("../docs/agents.md")))
             .start(ctx)?;
         Ok(Self { agents, state: State::new(data) })
+    }
+
+    /// A caller in this process, for a program that embeds the app.
+    pub fn session(&self, name: &str, grant: Grant) -> Session {
+        self.agents.session(name, grant)
     }
 }
 

@@ -41,15 +41,13 @@ fn main() -> ExitCode {
     })
 }
 
-fn run(arguments: Arguments) -> Result<ExitCode, AppError> {
-    let data = arguments.data.as_deref().map(Data::read).transpose()?.unwrap_or_default();
-    let terms = terms(&arguments)?;
-    let create: AppCreator<'_> =
-        Box::new(|cc| Ok(Box::new(NotesApp::new(&cc.egui_ctx, data, terms)?)));
-
-    if let Some(verb) = arguments.verb {
+fn run(mut arguments: Arguments) -> Result<ExitCode, AppError> {
+    if let Some(verb) = arguments.verb.take() {
+        // The verb reports a bad file in the form of its own replies.
+        let create: AppCreator<'_> = Box::new(|cc| creator(&arguments)?(cc));
         return Ok(verb.run(ID, arguments.grant, transom::eframe_app(SIZE, create)));
     }
+    let create = creator(&arguments)?;
     if arguments.headless {
         transom::eframe_app(SIZE, create).run()?;
     } else {
@@ -59,6 +57,12 @@ fn run(arguments: Arguments) -> Result<ExitCode, AppError> {
             .map_err(|error| format!("{error}; with no display, run with --headless"))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn creator(arguments: &Arguments) -> Result<AppCreator<'static>, AppError> {
+    let data = arguments.data.as_deref().map(Data::read).transpose()?.unwrap_or_default();
+    let terms = terms(arguments)?;
+    Ok(Box::new(|cc| Ok(Box::new(NotesApp::new(&cc.egui_ctx, data, terms)?))))
 }
 
 /// Who may come in, and what is there for a developer.

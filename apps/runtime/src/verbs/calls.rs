@@ -8,9 +8,10 @@ use std::{
 };
 
 use clap::Subcommand;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use transom_core::{CommandError, Error, Grant};
-use transom_protocol::{CommandInfo, Fault, VersionInfo};
+use transom_protocol::{CommandInfo, Fault, Object, VersionInfo};
 use transom_script::{Driver, json_line, one_line, plain};
 use transom_server::Runtime;
 
@@ -67,6 +68,14 @@ pub enum Call {
     },
 }
 
+/// A line of the file that `run` takes.
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct Step {
+    command: String,
+    params: Option<Object>,
+}
+
 /// Why a verb printed no result.
 enum Problem {
     Usage(String),
@@ -95,7 +104,7 @@ impl Call {
                 Err(Problem::Failed(fault)) => (failed(&fault), 1),
             };
         // A reader that has gone wants no more.
-        let _ = writeln!(io::stdout(), "{}", text.trim_end());
+        let _ = text.trim_end().lines().try_for_each(|line| writeln!(io::stdout(), "{line}"));
         code.into()
     }
 
@@ -117,18 +126,14 @@ impl Call {
             }
             Self::Exec { id, params } => {
                 let params = match params.as_deref() {
-                    Some("-") => parse(&read("-".as_ref())?, "standard input")?,
-                    Some(text) => parse(text, "the params")?,
-                    None => Value::Null,
+                    Some("-") => parse_params(&read("-".as_ref())?)?,
+                    Some(text) => parse_params(text)?,
+                    None => Object::new(),
                 };
                 ok(&app.ask("engine.execute", json!({ "command": id, "params": params })).await?)
             }
             Self::Run { file, keep_going } => {
-                let text = read(&file)?;
-                let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-                let commands =
-                    lines.map(|(line, n)| parse(line, &format!("{}:{n}", file.display())));
-                let commands = commands.collect::<Result<Vec<_>, _>>()?;
+                let commands = parse_steps(&read(&file)?, &file)?;
                 ok(&app
                     .ask("engine.batch", json!({ "commands": commands, "keepGoing": keep_going }))
                     .await?)
@@ -174,9 +179,24 @@ fn read(path: &Path) -> Result<String, Problem> {
     }
 }
 
-fn parse(text: &str, place: &str) -> Result<Value, Problem> {
-    let object = serde_json::from_str(text).map(Value::Object);
-    object.map_err(|error| Problem::Usage(format!("{place}: expected a JSON object: {error}")))
+fn parse_params(text: &str) -> Result<Object, Problem> {
+    serde_json::from_str(text).map_err(|error| {
+        Problem::Usage(format!("the params cannot be read: {error}; give a JSON object"))
+    })
+}
+
+/// The steps in a file. One bad line fails them all, so that no half of a job is done.
+fn parse_steps(text: &str, file: &Path) -> Result<Vec<Step>, Problem> {
+    let parse = |(line, number): (&str, usize)| {
+        // By way of an object, as serde would read a struct from an array too.
+        let step = serde_json::from_str(line).map(Value::Object).and_then(serde_json::from_value);
+        step.map_err(|error| {
+            let cause = error.to_string().replace(" at line 1 column ", " at column ");
+            let advice = r#"write one {"command": ID, "params": {…}} on each line"#;
+            Problem::Usage(format!("{}:{number}: {cause}; {advice}", file.display()))
+        })
+    };
+    text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()).map(parse).collect()
 }
 
 fn text_of<'a>(object: &'a Value, member: &str) -> &'a str {
