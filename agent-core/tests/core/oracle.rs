@@ -54,6 +54,10 @@ impl Scene {
         self.inherits(index, |it| it.marks.excluded)
     }
 
+    pub(crate) fn is_observe_only(&self, index: usize) -> bool {
+        self.inherits(index, |it| it.marks.observe_only)
+    }
+
     pub(crate) fn is_inside_mark(&self, index: usize) -> bool {
         self.inherits(index, |it| it.kind.is_marked())
     }
@@ -83,7 +87,7 @@ impl Scene {
     pub(crate) fn may_touch(&self, grant: Grant, index: usize) -> bool {
         self.is_reachable_by_agents(index)
             && self.acts(grant, index)
-            && !self.inherits(index, |it| it.marks.observe_only)
+            && !self.is_observe_only(index)
             && self.widgets[index].kind.command.is_none_or(|command| may_run(grant, command))
     }
 

@@ -57,6 +57,9 @@ fn a_withheld_element_tells_its_strictest_tier_and_the_rect_of_its_scope_and_no_
         let (tree, grant) = (scene.tree(), grant | Grant::READER);
         for index in known(&scene, grant) {
             let element = tree.view_for(grant).find_id(&format!("w{index}")).unwrap();
+            let by_app = scene.widgets[index].state.is_read_only && scene.reads(grant, index);
+            let is_read_only = by_app || scene.is_observe_only(index);
+            assert_eq!(element.is_read_only(), is_read_only && element.is_interactive());
             if scene.reads(grant, index) {
                 assert_eq!((element.withheld(), element.rect()), (None, scene.rect(index)));
                 continue;
