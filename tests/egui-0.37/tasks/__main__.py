@@ -3,7 +3,7 @@
 import argparse
 import re
 from collections.abc import Awaitable, Callable, Sequence
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 import anyio
 
@@ -74,9 +74,12 @@ async def compare(display: str, show_replies: bool) -> None:
         if show_replies:
             print(*ours.replies, *(theirs.replies if theirs else []), sep="\n\n")
     row(f"**The {len(both)} that both do**", both)
-    row("The same, with no diff turned off", with_diffs)
-    row("A whole look at the demo", [await whole_look("demo", display)])
-    row("A whole look at the sample app", [await whole_look("notes", display)])
+    row("Those, with no diff turned off", with_diffs)
+    looks = {app: await whole_look(app, display) for app in get_args(App)}
+    first = [looks[task.app] for task in TASKS if task.peer]
+    row("Those, each after a whole look", both + first)
+    row("A whole look at the demo", [looks["demo"]])
+    row("A whole look at the sample app", [looks["notes"]])
     sent, their_sent = (sum(pair[side].sent_bytes for pair in both) for side in (0, 1))
     print(f"\nArguments sent in those tasks: {sent:,} bytes, and {their_sent:,} for `egui_mcp`.")
 

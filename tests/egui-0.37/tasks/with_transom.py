@@ -86,7 +86,7 @@ async def add_note(agent: Transom) -> None:
 async def far_note(agent: Transom) -> None:
     await agent.batch(
         step("ui_fill", target="textbox=Search", text="Note 700"),
-        step("ui_click", target="listitem=Note 700"),
+        step("ui_click", target="text=Note 700"),
         step("ui_get", target="textbox=Body"),
         diff=False,
     )

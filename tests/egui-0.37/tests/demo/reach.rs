@@ -52,7 +52,13 @@ fn a_far_row_of_a_lazy_list_is_reached_with_the_wheel() {
     let top =
         |app: &mut App, n| app.get(&format!("text=This is row {n}/"), "rect")[1].as_f64().unwrap();
     let height = top(&mut app, 3) - top(&mut app, 2);
-    app.act("ui.scroll", json!({ "target": "text=This is row 2/", "dy": height * 8995.0 }));
+    let mut turn = |rows: f64| {
+        app.act("ui.scroll", json!({ "target": "window=Scrolling", "dy": height * rows }))
+    };
+    // Rects are rounded, so the first turn only comes near. Its diff says how near.
+    let shown = turn(8995.0);
+    let first: f64 = shown.split(['/', ' ']).find_map(|word| word.parse().ok()).unwrap();
+    turn(8995.0 - first);
     assert_eq!(app.get("text=This is row 9000/", "visible"), true);
 }
 
