@@ -10,7 +10,7 @@ use std::{
 
 use egui::{
     Color32, Context, FullOutput, OutputCommand, RawInput, Rect, Stroke, StrokeKind,
-    ViewportCommand, ViewportId, accesskit::NodeId,
+    ViewportCommand, ViewportId, accesskit::NodeId, text_edit::TextEditState,
 };
 use transom_core::{Effect, Exposure, Gesture, Handle, Permit, Receipt, Report, Tree, Waiting};
 use transom_marks::record::{Records, Restriction};
@@ -182,6 +182,10 @@ impl Pane {
     pub(crate) fn after_app(&mut self, ctx: &Context) {
         let clicked = ctx.interaction_snapshot(|interaction| interaction.clicked);
         self.gestures.extend(clicked.map(|id| (id.accesskit_id(), Gesture::Click)));
+        let pointed = clicked.or_else(|| ctx.drag_stopped_id()).filter(|_| self.is_disturbed);
+        if pointed.is_some_and(|id| TextEditState::load(ctx, id).is_some()) {
+            self.person.places_caret(self.now);
+        }
 
         self.highlight.take_if(|(_, until)| *until <= self.now);
         if let Some((rect, until)) = self.highlight {

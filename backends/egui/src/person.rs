@@ -2,7 +2,7 @@
 
 use egui::{Event, RawInput};
 
-/// For how many seconds after a key the person counts as typing.
+/// For how many seconds after a key, or a click in a field, the person counts as typing.
 const TYPING: f64 = 2.0;
 
 #[derive(Default)]
@@ -45,6 +45,11 @@ impl Person {
             )
         };
         !input.events.iter().all(is_idle)
+    }
+
+    /// Their first key is on its way, and must not find the keyboard elsewhere.
+    pub(crate) fn places_caret(&mut self, now: f64) {
+        self.last_key = Some(now);
     }
 
     pub(crate) fn acts(&mut self) {
