@@ -12,8 +12,8 @@ pub(crate) use turn::{Plan, Turn};
 pub use value::Setting;
 
 use crate::{
-    Access, Capability, Click, Effect, Error, Grant, Key, Keys, Modifiers, Point, Rect, Target,
-    TimeChange, Version,
+    Access, Capability, Click, Effect, Error, Grant, Key, Keys, Modifiers, Outcome, Point, Rect,
+    Target, TimeChange, Version,
 };
 
 /// The most text in one act, in bytes.
@@ -178,7 +178,7 @@ impl Access {
             };
             Ok(is_ready.then_some(()))
         });
-        appearing.await.map(drop)
+        appearing.await.map(drop).map_err(|error| error.with_outcome(Outcome::NotRun))
     }
 }
 

@@ -73,6 +73,8 @@ impl egui::Plugin for AgentPlugin {
 
     fn input_hook(&mut self, ctx: &Context, input: &mut RawInput) {
         let viewport = input.viewport_id;
+        // Also before the first caller, who can then tell a stuck app from one that is starting.
+        self.feed.pulse();
         let is_recorded = self.feed.is_wanted();
         let mut pass = Pass {
             viewport,
@@ -145,7 +147,6 @@ impl AgentPlugin {
 
     fn begin(&mut self, ctx: &Context, input: &mut RawInput, pass: &mut Pass) {
         let viewport = pass.viewport;
-        self.feed.pulse();
         // Every time, as the host turns it off when a screen reader leaves.
         ctx.enable_accesskit();
         let number = ctx.cumulative_frame_nr_for(viewport);
