@@ -132,10 +132,12 @@ def test_stop_all_bars_everybody_until_the_person_lifts_it(person: Person) -> No
     person.click(INDICATOR)
     person.click(STOP_ALL)
     assert [call.refusal() for call in calls] == ["revoked"] * 4
-    person.reader.find("Agents stopped")
+    person.click("Close")
+    person.reader.wait_until_gone("Close")
     assert {it.refusal("ui.snapshot") for it in [*callers, person.app.stranger()]} == {"revoked"}
     assert REVIEW not in person.reader.names()
 
+    person.click("Agents stopped")
     person.click("Let agents go on")
     person.reader.find(STOP_ALL)
     assert all("Groceries" in caller.outline() for caller in callers)

@@ -52,6 +52,7 @@ def pointer_routes(at: Json) -> list[Json]:
         step("ui.click", **at),
         step("ui.click", **at, count=2),
         step("ui.hover", **at),
+        step("ui.scroll", **at, dy=50),
         step("ui.focus", **at),
         step("ui.set_value", **at, value=True),
         step("ui.drag", **{"from": at, "to": at}, steps=1),

@@ -2,7 +2,7 @@
 //! spacing.
 
 use egui::{
-    Area, Color32, Context, Frame, Id, Label, Order, Response, RichText, Sense, Stroke, Ui,
+    Area, Color32, Context, Frame, Id, Label, Order, RichText, Sense, Shadow, Stroke, Ui,
     WidgetInfo, accesskit::Role, style::ScrollStyle, vec2,
 };
 
@@ -23,13 +23,17 @@ pub(super) fn area(id: &str) -> Area {
 }
 
 pub(super) fn sheet(ctx: &Context) -> Frame {
-    Frame::window(&ctx.global_style()).corner_radius(10).inner_margin(PADDING)
+    let frame = Frame::window(&ctx.global_style());
+    // A short shadow, as a screenshot's mask covers that too.
+    let shadow = Shadow { offset: [0, 3], blur: 12, spread: 0, ..frame.shadow };
+    frame.shadow(shadow).corner_radius(10).inner_margin(PADDING)
 }
 
 /// Starts on the inside of a [`sheet`]. It is narrower if the window is.
 pub(super) fn begin(ui: &mut Ui, width: f32) {
     ui.set_width(width.min(room(ui).x));
-    let style = ui.style_mut();
+    let (text, style) = (ink(ui, 0.92), ui.style_mut());
+    style.visuals.widgets.noninteractive.fg_stroke.color = text;
     style.interaction.selectable_labels = false;
     style.spacing.item_spacing = vec2(8.0, 8.0);
     style.spacing.button_padding = vec2(10.0, 5.0);
@@ -65,7 +69,7 @@ pub(super) fn title(ui: &mut Ui, text: &str, is_new: &mut bool) {
 
 /// Unlike weak text, it keeps enough contrast to be read.
 pub(super) fn muted(ui: &Ui, text: impl Into<String>) -> RichText {
-    RichText::new(text).color(ink(ui, 0.75))
+    RichText::new(text).color(ink(ui, 0.72))
 }
 
 pub(super) fn alarming(ui: &Ui, text: impl Into<String>) -> RichText {
@@ -74,14 +78,13 @@ pub(super) fn alarming(ui: &Ui, text: impl Into<String>) -> RichText {
 }
 
 /// A line that starts with a dot of this colour.
-pub(super) fn dotted(ui: &mut Ui, color: Color32, text: impl Into<RichText>) -> Response {
-    let line = ui.horizontal_top(|ui| {
+pub(super) fn dotted(ui: &mut Ui, color: Color32, text: impl Into<RichText>) {
+    ui.horizontal_top(|ui| {
         let size = vec2(8.0, ui.text_style_height(&egui::TextStyle::Body));
         let (_, place) = ui.allocate_space(size);
         ui.painter().circle_filled(place.center(), 3.5, color);
-        ui.add(Label::new(text.into()).wrap())
+        ui.add(Label::new(text.into()).wrap());
     });
-    line.inner
 }
 
 /// Between the colour of a sheet, at 0, and that of strong text.

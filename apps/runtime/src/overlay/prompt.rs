@@ -11,7 +11,7 @@ use super::{identity, look, notice, person_clicked, words};
 const ARMING: Duration = Duration::from_millis(700);
 
 /// What the title and the answers need of the window's height. All else scrolls.
-const FIXED_HEIGHT: f32 = 150.0;
+const FIXED_HEIGHT: f32 = 120.0;
 
 #[derive(Default)]
 pub(super) struct Asking(Option<Opened>);
@@ -106,6 +106,7 @@ fn answers(ui: &mut Ui, prompt: &Prompt, open: &mut Opened, is_armed: bool) -> O
         let button = |ui: &mut Ui| ui.add_sized([ui.available_width(), 32.0], Button::new(label));
         person_clicked(&ui.add_enabled(is_armed, button)).then_some(answer)
     };
+    ui.spacing_mut().button_padding.x = 4.0;
     let answers = prompt.answers(term);
     ui.columns(answers.len(), |columns| {
         columns.iter_mut().zip(answers).fold(None, |given, (ui, it)| button(ui, it).or(given))

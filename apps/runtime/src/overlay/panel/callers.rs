@@ -45,8 +45,8 @@ fn caller(ui: &mut Ui, oversight: &Oversight, Agent { id, who, standing, idle_fo
         Standing::Stranger => look::ink(ui, 0.45),
         Standing::Denied | Standing::Revoked | Standing::Stopped => look::RED,
     };
-    let (standing, idle_for) = (words::standing(*standing), words::duration(*idle_for));
-    look::dotted(ui, color, format!("{standing} Last call {idle_for} ago."));
+    look::dotted(ui, color, words::standing(*standing));
+    ui.label(look::muted(ui, format!("Last call {} ago", words::duration(*idle_for))).size(12.0));
 
     ui.spacing_mut().interact_size.y = 0.0;
     ui.spacing_mut().button_padding.y = 1.0;
