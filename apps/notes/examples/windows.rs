@@ -79,8 +79,14 @@ fn main() -> eframe::Result {
         "main",
         options,
         Box::new(|cc| {
-            let _agents = terms.ceiling(Grant::EVERYTHING).start(&cc.egui_ctx)?;
-            Ok(Box::new(App { _agents, main, children, is_animating: false, is_unsaved: false }))
+            let agents = terms.ceiling(Grant::EVERYTHING).start(&cc.egui_ctx)?;
+            Ok(Box::new(App {
+                _agents: agents,
+                main,
+                children,
+                is_animating: false,
+                is_unsaved: false,
+            }))
         }),
     )
 }

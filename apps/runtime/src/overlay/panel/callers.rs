@@ -91,7 +91,7 @@ fn heading(ui: &mut Ui, origin: &str, name: Option<&str>, verb: &str) -> bool {
             name.inspect(|name| identity::claim(ui, name));
         });
     };
-    let (_, button) = Sides::new().shrink_left().show(ui, about, |ui| ui.button(verb));
+    let ((), button) = Sides::new().shrink_left().show(ui, about, |ui| ui.button(verb));
     let button = button.accessible_name(match name {
         Some(name) => format!("{verb} {origin}, “{name}”"),
         None => format!("{verb} {origin}"),
