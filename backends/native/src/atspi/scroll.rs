@@ -1,0 +1,79 @@
+//! Scrolling, which a reader may do. It goes by scroll bars, as a wheel also sets sliders.
+
+use std::time::Duration;
+
+use atspi_common::State;
+use tokio::time::sleep;
+use transom_core::{Error, Point, Role};
+
+use super::AtSpi;
+use crate::{
+    pane::{Item, Pane},
+    platform::{Scroller, Sent},
+};
+
+/// The most steps in a search for something whose place is not known.
+const MAX_STEPS: u16 = 200;
+
+/// How long a view takes to lay itself out after a step.
+const LAYOUT: Duration = Duration::from_millis(25);
+
+impl AtSpi {
+    pub(super) async fn scroll(&self, pane: &Pane, at: Point, by: Point) -> Result<(), Error> {
+        let nothing = || Error::not_actionable("nothing scrolls there; aim at a list or a text");
+        let item = pane.item_at(at).ok_or_else(nothing)?;
+        // Qt lists no scroll bars for a table.
+        let table = std::iter::once(item)
+            .chain(pane.around(item))
+            .find(|it| matches!(it.node.role, Role::Table | Role::Tree | Role::List));
+        if table.is_some() && self.toolkit == super::Toolkit::Qt && !item.node.role.is_text_field()
+        {
+            return self.display("scrolling a table")?.turn_wheel(pane, at, by);
+        }
+        let scrollers = Scroller::around(pane, item);
+        let nearest = |is_vertical| scrollers.iter().find(|it| it.is_vertical == is_vertical);
+        let moves = [true, false].into_iter().filter_map(nearest).filter(|it| it.along(by) != 0.0);
+        let moves: Vec<_> = moves.collect();
+        moves.first().ok_or_else(nothing)?;
+        for scroller in moves {
+            self.set(scroller, scroller.after(scroller.along(by))).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn reveal(&self, pane: &Pane, item: &Item) -> Result<Sent, Error> {
+        if item.shown.has_area() && item.shown == item.node.rect {
+            return Ok(Sent::Nothing);
+        }
+        let mut scrollers = Scroller::around(pane, item);
+        scrollers.retain(|scroller| scroller.view.node.handle != item.node.handle);
+        for scroller in &scrollers {
+            match scroller.centring(item) {
+                Some(value) => self.set(scroller, value).await?,
+                None if self.search(scroller, item).await? => break,
+                None => {}
+            }
+        }
+        Ok(Sent::AT_ONCE)
+    }
+
+    /// GTK 3 gives no place for what is off screen, so the view is paged until it shows.
+    async fn search(&self, scroller: &Scroller<'_>, item: &Item) -> Result<bool, Error> {
+        let (object, view) = (self.object(item.node.handle)?, scroller.view.node.rect);
+        let (min, max) = scroller.bar.node.limits.unwrap_or_default();
+        let page = scroller.along(view.max) - scroller.along(view.min);
+        let values = (0..MAX_STEPS).map(|step| min + f64::from(step) * page);
+        for value in values.take_while(|&value| value < max) {
+            self.set(scroller, value).await?;
+            sleep(LAYOUT).await;
+            if object.states().await?.contains(State::Showing) {
+                return Ok(true);
+            }
+        }
+        self.set(scroller, scroller.after(0.0)).await.map(|()| false)
+    }
+
+    async fn set(&self, scroller: &Scroller<'_>, value: f64) -> Result<(), Error> {
+        self.object(scroller.bar.node.handle)?.set_number(value).await.map(drop)
+    }
+}

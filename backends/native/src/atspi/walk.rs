@@ -1,0 +1,265 @@
+//! Reading what an app shows, with all the calls of a level in flight at once.
+
+use std::cell::RefCell;
+
+use atspi_common::{Role as Class, State, StateSet};
+use futures_util::future::{LocalBoxFuture, try_join_all};
+use rustc_hash::FxHashMap;
+use transom_core::{Error, Handle, Rect, Role};
+use zbus::zvariant::OwnedObjectPath;
+
+use super::{
+    Toolkit,
+    line::Line,
+    object::{
+        ACCESSIBLE, COMPONENT, Object, ROOT, Reference, SCREEN, TABLE, VALUE, WINDOW, path_of,
+    },
+    roles, tidy,
+};
+use crate::node::{MAX_DEPTH, MAX_NODES, Node, handle_of, rect_of, too_big};
+
+/// Of a list or table with more children than this, only those on screen are read.
+const MAX_UNPAGED: i32 = 256;
+
+/// How many of those are asked for at once.
+const BATCH: i32 = 48;
+
+/// How far below a table's top its first row is looked for, in pixels. A header comes first.
+const ROW_PROBES: [i32; 4] = [4, 32, 48, 80];
+
+pub(super) struct Walk<'a> {
+    line: &'a Line,
+    toolkit: Toolkit,
+    paths: RefCell<FxHashMap<Handle, String>>,
+}
+
+/// What a node's ancestors mean for it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    pub(super) depth: usize,
+    pub(super) parent: Role,
+    /// It may be out of sight only because it has been scrolled away.
+    in_viewport: bool,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(line: &'a Line, toolkit: Toolkit) -> Self {
+        Self { line, toolkit, paths: RefCell::default() }
+    }
+
+    pub(super) async fn windows(&self) -> Result<Vec<Node>, Error> {
+        let tops = Object::new(self.line, ROOT).children().await?;
+        self.nodes(tops.into_iter().filter_map(path_of), Place::default()).await
+    }
+
+    pub(super) fn into_paths(self) -> FxHashMap<Handle, String> {
+        self.paths.into_inner()
+    }
+
+    async fn nodes(
+        &self,
+        paths: impl Iterator<Item = OwnedObjectPath>,
+        place: Place,
+    ) -> Result<Vec<Node>, Error> {
+        let nodes = try_join_all(paths.map(|path| self.boxed(path, place))).await?;
+        Ok(nodes.into_iter().flatten().collect())
+    }
+
+    fn boxed(
+        &self,
+        path: OwnedObjectPath,
+        place: Place,
+    ) -> LocalBoxFuture<'_, Result<Option<Node>, Error>> {
+        Box::pin(async move { self.node(Object::new(self.line, &path), place).await })
+    }
+
+    /// Gives `None` for what is hidden.
+    async fn node(&self, object: Object<'_>, place: Place) -> Result<Option<Node>, Error> {
+        if place.depth > MAX_DEPTH || self.paths.borrow().len() > MAX_NODES {
+            return Err(too_big());
+        }
+        let states = object.states().await?;
+        // GTK 4 lists only what is mapped, and says that it is showing only of a window.
+        let is_showing =
+            states.contains(State::Showing) || (self.toolkit == Toolkit::Gtk4 && place.depth > 0);
+        if !states.contains(State::Visible) || !(is_showing || place.in_viewport) {
+            return Ok(None);
+        }
+        let (class, name, (x, y, width, height)) =
+            tokio::try_join!(object.role(), object.name(), object.extents(self.toolkit.origin()))?;
+        // What has never been laid out is one pixel in size. A tooltip can repeat what is withheld.
+        if (!is_showing && width.max(height) <= 1) || class == Class::ToolTip {
+            return Ok(None);
+        }
+
+        let mut node = Node {
+            handle: handle_of(object.path),
+            role: roles::role(class),
+            class: class.name(),
+            name,
+            toggles: roles::toggles(class, states),
+            traits: roles::traits(class, states),
+            focused: states.contains(State::Focused),
+            rect: if is_showing { rect_of(x, y, width, height) } else { Rect::default() },
+            clips: self.toolkit == Toolkit::Qt
+                || matches!(class, Class::ScrollPane | Class::Viewport),
+            ..Node::default()
+        };
+        self.paths.borrow_mut().insert(node.handle, object.path.to_owned());
+        let wants_children = tidy::before(&mut node, states, place, self.toolkit);
+        if wants_children {
+            let inside = Place {
+                depth: place.depth + 1,
+                parent: node.role,
+                in_viewport: class == Class::Viewport
+                    || (place.in_viewport
+                        && matches!(
+                            node.role,
+                            Role::Group | Role::Generic | Role::List | Role::ListItem
+                        )),
+            };
+            node.children = self.children(object, &node, states, inside).await?;
+        }
+        Box::pin(self.content(object, &mut node)).await?;
+        Ok(tidy::after(node, self.toolkit))
+    }
+
+    async fn content(&self, object: Object<'_>, node: &mut Node) -> Result<(), Error> {
+        let is_field = node.role.is_text_field();
+        let has_number = matches!(
+            node.role,
+            Role::Slider | Role::SpinButton | Role::ProgressBar | Role::Scrollbar
+        );
+        if (is_field || has_number || node.role == Role::Combobox) && node.role != Role::Scrollbar {
+            node.labelled_by = object.label().await?.map(|label| handle_of(label.as_str()));
+        }
+        if is_field && !node.traits.password {
+            node.value = object.text().await?;
+            if node.focused {
+                let (from, to) = object.selection().await?;
+                let text = node.value.as_deref().unwrap_or_default();
+                node.selection =
+                    self.toolkit.characters(text, from)..self.toolkit.characters(text, to);
+            }
+        } else if has_number {
+            let get = |property| object.get::<f64>(VALUE, property);
+            let (now, min, max) =
+                tokio::try_join!(get("CurrentValue"), get("MinimumValue"), get("MaximumValue"))?;
+            (node.value, node.limits) = (now.map(|now| now.to_string()), min.zip(max));
+        } else if matches!(node.role, Role::Table | Role::Tree) {
+            let rows: Option<i32> = object.get(TABLE, "NRows").await?;
+            node.value = rows.map(|rows| format!("{rows} rows"));
+        }
+        Ok(())
+    }
+
+    async fn children(
+        &self,
+        object: Object<'_>,
+        node: &Node,
+        states: StateSet,
+        inside: Place,
+    ) -> Result<Vec<Node>, Error> {
+        if states.contains(State::ManagesDescendants)
+            || matches!(node.role, Role::Table | Role::Tree | Role::List)
+        {
+            let count = object.get(ACCESSIBLE, "ChildCount").await?.unwrap_or(0);
+            if count > MAX_UNPAGED {
+                return Box::pin(self.page(object, node.rect, count, inside)).await;
+            }
+        }
+        self.nodes(object.children().await?.into_iter().filter_map(path_of), inside).await
+    }
+
+    /// The headers of a big table, and the cells that are on screen.
+    async fn page(
+        &self,
+        table: Object<'_>,
+        view: Rect,
+        count: i32,
+        inside: Place,
+    ) -> Result<Vec<Node>, Error> {
+        let columns = table.get(TABLE, "NColumns").await?.unwrap_or(1).clamp(1, MAX_UNPAGED);
+        let read = async |indices: std::ops::Range<i32>| {
+            let paths = try_join_all(indices.map(|index| table.child(index))).await?;
+            let mut nodes = self.nodes(paths.into_iter().flatten(), inside).await?;
+            nodes.retain(|node| node.rect.within(view).has_area());
+            Ok::<_, Error>(nodes)
+        };
+        // One more than the columns, for the corner above the rows' own headers.
+        let headers = columns + 1;
+        let mut nodes = read(0..headers).await?;
+        let first = self.first_on_screen(table, view, headers..count).await?;
+        let (mut next, batch) = ((first - 2 * headers).max(headers), BATCH.max(3 * headers));
+        while next < count {
+            let more = read(next..count.min(next.saturating_add(batch))).await?;
+            if more.is_empty() {
+                break;
+            }
+            nodes.extend(more);
+            next = next.saturating_add(batch);
+        }
+        Ok(nodes)
+    }
+
+    async fn first_on_screen(
+        &self,
+        table: Object<'_>,
+        view: Rect,
+        mut among: std::ops::Range<i32>,
+    ) -> Result<i32, Error> {
+        let origin = self.toolkit.origin();
+        // GTK 3 gives no place for a cell that is off screen, but knows what is at a point.
+        if self.toolkit == Toolkit::Gtk3 {
+            let (x, y, ..) = table.extents(origin).await?;
+            for down in ROW_PROBES {
+                let at = (x.saturating_add(8), y.saturating_add(down), origin);
+                let cell: Option<Reference> =
+                    table.call(COMPONENT, "GetAccessibleAtPoint", &at).await?;
+                if let Some(cell) = cell.and_then(path_of) {
+                    let index = Object::new(self.line, &cell)
+                        .call(ACCESSIBLE, "GetIndexInParent", &())
+                        .await?;
+                    return Ok(index.unwrap_or(0).max(0));
+                }
+            }
+            return Ok(0);
+        }
+        while !among.is_empty() {
+            let middle = among.start.midpoint(among.end);
+            let Some(cell) = table.child(middle).await? else { break };
+            if Object::new(self.line, &cell).rect(origin).await?.max.y > view.min.y {
+                among.end = middle;
+            } else {
+                among.start = middle + 1;
+            }
+        }
+        Ok(among.start)
+    }
+}
+
+impl Toolkit {
+    /// GTK 4 does not know where its windows are, and warns when asked.
+    pub(super) fn origin(self) -> u32 {
+        if self == Self::Gtk4 { WINDOW } else { SCREEN }
+    }
+
+    /// Qt counts text in UTF-16 units.
+    fn width_of(self, character: char) -> usize {
+        if self == Self::Qt { character.len_utf16() } else { 1 }
+    }
+
+    /// The toolkit's offset after this many characters of `text`.
+    pub(super) fn offset(self, text: &str, characters: usize) -> i32 {
+        let units: usize = text.chars().take(characters).map(|it| self.width_of(it)).sum();
+        units.try_into().unwrap_or(i32::MAX)
+    }
+
+    /// How many characters of `text` lie before the toolkit's offset.
+    fn characters(self, text: &str, offset: i32) -> usize {
+        let mut left = usize::try_from(offset).unwrap_or(0);
+        let fits =
+            |&it: &char| left.checked_sub(self.width_of(it)).map(|rest| left = rest).is_some();
+        text.chars().take_while(fits).count()
+    }
+}

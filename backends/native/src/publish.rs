@@ -1,0 +1,88 @@
+//! From panes and rules to the core's tree.
+
+use transom_core::{
+    Exposure, Gesture, Handle, Marks, NodeSpec, Role, Tier, Traits, Tree, TreeBuilder, Window,
+};
+
+use crate::{
+    Rules,
+    pane::{Item, Pane},
+    rules::Ruling,
+};
+
+pub(crate) fn tree(
+    panes: &[Pane],
+    rules: &Rules,
+    at_rest: bool,
+    gesture: Option<(Handle, Gesture)>,
+) -> Tree {
+    let window = Window { at_rest, gestures: gesture.into_iter().collect(), ..Window::default() };
+    let trees: Vec<_> = panes.iter().map(|pane| build(pane, rules, window.clone())).collect();
+    Tree::join(&trees.iter().collect::<Vec<_>>(), 0)
+}
+
+fn build(pane: &Pane, rules: &Rules, window: Window) -> Tree {
+    let rulings = rules.apply(pane);
+    let mut builder = TreeBuilder::new(pane.handle(), Exposure::All, pane.items.len());
+    let (mut open, mut selection) = (Vec::new(), 0..0);
+    let focus = pane.focus().map(|item| item.node.handle);
+
+    for (index, (item, ruling)) in pane.items.iter().zip(&rulings).enumerate() {
+        while open.last().is_some_and(|&outer| Some(outer) != item.parent) {
+            open.pop();
+            builder.close();
+        }
+        let node = &item.node;
+        let is_secret = node.traits.password || (node.may_be_secret && !ruling.opens);
+        if focus == Some(node.handle) && !is_secret {
+            selection.clone_from(&node.selection);
+        }
+        builder.open(&NodeSpec {
+            handle: node.handle,
+            role: node.role,
+            class: Some(node.class),
+            id: ruling.id,
+            given_name: is_secret.then(|| open_name(pane, &rulings, item)).flatten(),
+            name: node.name.as_deref(),
+            labelled_by: node.labelled_by,
+            value: node.value.as_deref().filter(|_| !is_secret && node.role != Role::Scrollbar),
+            limits: node.limits,
+            toggles: node.toggles,
+            traits: Traits { password: is_secret, ..node.traits },
+            rect: pane.local(item.shown),
+            layer: item.layer,
+            marks: ruling.marks,
+            ..NodeSpec::default()
+        });
+        open.push(index);
+    }
+    builder.finish(Window {
+        handle: pane.handle(),
+        rect: pane.local(pane.bounds()),
+        layers: pane.core_layers(),
+        focus,
+        selection,
+        ..window
+    })
+}
+
+/// What a secret field is called, unless a rule withholds its surroundings or its label.
+fn open_name<'p>(pane: &'p Pane, rulings: &[Ruling<'_>], field: &'p Item) -> Option<&'p str> {
+    let is_open = |index: usize| {
+        let Some(Marks { tier, excluded, .. }) = rulings.get(index).map(|it| it.marks) else {
+            return false;
+        };
+        tier == Tier::Open && !excluded
+    };
+    let label = field.node.labelled_by;
+    let label = pane.items.iter().position(|item| Some(item.node.handle) == label);
+    field.parent.into_iter().chain(label).all(is_open).then(|| pane.name_of(field))?
+}
+
+impl Pane {
+    /// The item's own name, or else its label's.
+    pub(crate) fn name_of<'p>(&'p self, item: &'p Item) -> Option<&'p str> {
+        let label = || self.item(item.node.labelled_by?)?.node.name.as_deref();
+        item.node.name.as_deref().or_else(label)
+    }
+}

@@ -1,0 +1,134 @@
+//! Marks for an app whose source cannot be edited.
+
+mod file;
+
+use transom_core::{Catalog, Chord, Key, Marks, Modifiers, Role};
+
+pub use file::RulesError;
+
+use crate::pane::{Item, Pane};
+
+/// The ids and marks to give to an app's elements. It is parsed from the text of a rules file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rules(Vec<Rule>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Rule {
+    line: usize,
+    element: Selector,
+    window: Option<Pattern>,
+    ancestor: Option<Selector>,
+    id: Option<String>,
+    marks: Marks,
+    opens: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Selector {
+    role: Option<Role>,
+    name: Option<Pattern>,
+}
+
+/// A name in lower case, in which `*` stands for any text.
+#[derive(Clone, Debug, PartialEq)]
+struct Pattern(String);
+
+/// What the rules say of one element.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Ruling<'r> {
+    pub(crate) id: Option<&'r str>,
+    /// Inherited ones included.
+    pub(crate) marks: Marks,
+    /// It is known not to hide its text.
+    pub(crate) opens: bool,
+}
+
+impl Rules {
+    /// The chords that agents may press besides editing and navigation keys: none if a rule gates
+    /// anything, as a shortcut could get round it, and else all but those of the system's clipboard.
+    pub fn catalog(&self) -> Catalog {
+        use Key::{
+            Backspace, Delete, Down, End, Enter, Escape, Home, Left, PageDown, PageUp, Right, Tab,
+            Up,
+        };
+        if self.0.iter().any(|rule| rule.marks != Marks::default()) {
+            return Catalog::default();
+        }
+        let named = [
+            Up, Down, Left, Right, Home, End, PageUp, PageDown, Enter, Tab, Backspace, Delete,
+            Escape,
+        ];
+        let keys = (' '..='~').map(Key::Char).chain((1..=24).map(Key::Function)).chain(named);
+        let held = |bits: u8| {
+            let [command, ctrl, alt, shift] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
+            Modifiers { command, ctrl, alt, shift }
+        };
+        let chords = keys.flat_map(|key| (0..16).map(move |bits| Chord::new(key, held(bits))));
+        let is_clipboard = |chord: &Chord| {
+            chord.modifiers().command && matches!(chord.key(), Key::Char('c' | 'v' | 'x'))
+        };
+        Catalog { chords: chords.filter(|it| !is_clipboard(it)).collect(), ..Catalog::default() }
+    }
+
+    /// One ruling for each of the pane's items.
+    pub(crate) fn apply(&self, pane: &Pane) -> Vec<Ruling<'_>> {
+        let mut rulings: Vec<Ruling<'_>> = Vec::with_capacity(pane.items.len());
+        for item in &pane.items {
+            let above = item.parent.and_then(|parent| rulings.get(parent));
+            let marks = above.map(|above| above.marks).unwrap_or_default();
+            let matching = self.0.iter().filter(|rule| rule.matches(pane, item));
+            rulings.push(matching.fold(Ruling { marks, ..Ruling::default() }, |so_far, rule| {
+                Ruling {
+                    id: so_far.id.or(rule.id.as_deref()),
+                    marks: so_far.marks.strictest(rule.marks),
+                    opens: so_far.opens || rule.opens,
+                }
+            }));
+        }
+        rulings
+    }
+
+    /// The line of each rule, and how many elements it matches.
+    pub(crate) fn tally(&self, panes: &[Pane]) -> Vec<(usize, usize)> {
+        let items =
+            || panes.iter().flat_map(|pane| pane.items.iter().map(move |item| (pane, item)));
+        let count = |rule: &Rule| items().filter(|(pane, item)| rule.matches(pane, item)).count();
+        self.0.iter().map(|rule| (rule.line, count(rule))).collect()
+    }
+}
+
+impl Rule {
+    fn matches(&self, pane: &Pane, item: &Item) -> bool {
+        let title = || pane.around(item).last().unwrap_or(item).node.name.as_deref();
+        self.element.matches(pane, item)
+            && self.window.as_ref().is_none_or(|window| window.matches(title()))
+            && (self.ancestor.as_ref())
+                .is_none_or(|ancestor| pane.around(item).any(|it| ancestor.matches(pane, it)))
+    }
+}
+
+impl Selector {
+    fn matches(&self, pane: &Pane, item: &Item) -> bool {
+        self.role.is_none_or(|role| role == item.node.role)
+            && self.name.as_ref().is_none_or(|name| name.matches(pane.name_of(item)))
+    }
+
+    fn is_empty(&self) -> bool {
+        self.role.is_none() && self.name.is_none()
+    }
+}
+
+impl Pattern {
+    fn new(text: &str) -> Self {
+        Self(text.trim().to_lowercase())
+    }
+
+    fn matches(&self, name: Option<&str>) -> bool {
+        let Self(name) = Self::new(name.unwrap_or_default());
+        let mut pieces = self.0.split('*');
+        let rest = name.strip_prefix(pieces.next().unwrap_or_default());
+        let Some(last) = pieces.next_back() else { return rest == Some("") };
+        let rest = pieces.fold(rest, |rest, piece| Some(rest?.split_once(piece)?.1));
+        rest.is_some_and(|rest| rest.ends_with(last))
+    }
+}

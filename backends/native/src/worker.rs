@@ -1,0 +1,277 @@
+//! The thread that talks to the app: it reads on demand, and carries out permits one at a time.
+
+use std::{pin::pin, sync::Arc, time::Duration};
+
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::{Instant, sleep, sleep_until, timeout},
+};
+use transom_core::{Effect, Error, Feed, Gesture, Handle, Key, Report, Tree};
+
+use crate::{
+    Rules, Survey,
+    error::{GONE, declined},
+    pane::{Layout, Pane},
+    platform::{Platform, Sent, refuse_hosts},
+    publish,
+};
+
+/// A reading this young serves the next step of the same request.
+const FRESH: Duration = Duration::from_millis(15);
+
+/// The least pause between readings for waits and subscriptions.
+const WATCH_PAUSE: Duration = Duration::from_millis(100);
+
+/// The pause between readings after an act. An app that stays the same over it has settled.
+const SETTLE_PAUSE: Duration = Duration::from_millis(30);
+
+/// How long an act that seems to change nothing is given to show.
+const SHOWS_WITHIN: Duration = Duration::from_millis(400);
+
+/// How long an app that keeps changing is given to settle.
+const SETTLES_WITHIN: Duration = Duration::from_millis(1500);
+
+/// How often the core hears that slow work is still going on.
+const PULSE: Duration = Duration::from_millis(500);
+
+pub(crate) enum Order {
+    Serve(Feed),
+    Wake,
+    Refresh(oneshot::Sender<Result<(), Error>>),
+    Survey(oneshot::Sender<Result<Survey, Error>>),
+}
+
+pub(crate) struct Worker<P> {
+    platform: P,
+    rules: Rules,
+    layout: Layout,
+    panes: Vec<Pane>,
+    /// When the last reading ended, if it still counts.
+    read_at: Option<Instant>,
+    /// The published tree is that of `panes`, and whether it says that the app is at rest.
+    published: Option<bool>,
+    is_gone: bool,
+}
+
+impl<P: Platform> Worker<P> {
+    pub(crate) fn new(platform: P, rules: Rules) -> Self {
+        let (layout, panes) = Default::default();
+        Self { platform, rules, layout, panes, read_at: None, published: None, is_gone: false }
+    }
+
+    pub(crate) async fn run(mut self, mut inbox: mpsc::UnboundedReceiver<Order>) {
+        let (mut feed, mut next_look) = (None, None);
+        while !self.is_gone {
+            let news = async {
+                sleep_until(next_look?).await;
+                if self.published == Some(true) {
+                    self.platform.changed().await;
+                }
+                Some(())
+            };
+            let first = tokio::select! {
+                biased;
+                order = inbox.recv() => match order {
+                    Some(order) => Some(order),
+                    None => return,
+                },
+                () = self.platform.ended() => return,
+                Some(()) = news => None,
+            };
+            if first.is_none() && !feed.as_ref().is_some_and(Feed::is_watched) {
+                next_look = None;
+                continue;
+            }
+
+            // All who are waiting share one reading.
+            let (mut readers, is_look) = (Vec::new(), first.is_none());
+            for order in first.into_iter().chain(std::iter::from_fn(|| inbox.try_recv().ok())) {
+                match order {
+                    Order::Serve(new) => feed = Some(new),
+                    Order::Wake => {}
+                    Order::Refresh(answer) => readers.push(answer),
+                    Order::Survey(answer) => _ = answer.send(self.survey().await),
+                }
+            }
+            let Some(feed) = &feed else { continue };
+            let start = Instant::now();
+            if is_look || !readers.is_empty() {
+                let result = pulsing(feed, self.refresh(feed)).await;
+                for reader in readers {
+                    _ = reader.send(result.clone());
+                }
+            }
+            // Watching keeps the app busy for half of the time at most.
+            next_look = Some(Instant::now() + start.elapsed().max(WATCH_PAUSE));
+            pulsing(feed, self.deliver(feed)).await;
+        }
+    }
+
+    async fn survey(&mut self) -> Result<Survey, Error> {
+        self.read().await?;
+        Ok(Survey::new(self.platform.profile(), &self.panes, &self.rules))
+    }
+
+    async fn refresh(&mut self, feed: &Feed) -> Result<(), Error> {
+        let mut at_rest = self.published.unwrap_or(false);
+        if !self.is_fresh() {
+            at_rest = !self.catch_up().await?;
+        }
+        if self.published != Some(at_rest) {
+            self.publish(feed, at_rest, None);
+        }
+        Ok(())
+    }
+
+    fn is_fresh(&self) -> bool {
+        self.read_at.is_some_and(|at| at.elapsed() < FRESH)
+    }
+
+    /// Reads the app unless it is known to be as it was, and says whether it has changed.
+    async fn catch_up(&mut self) -> Result<bool, Error> {
+        let is_unchanged = self.platform.is_unchanged().await;
+        if self.noting_the_end(is_unchanged)? && self.read_at.is_some() {
+            return Ok(false);
+        }
+        self.read().await
+    }
+
+    /// Says whether the app has changed.
+    async fn read(&mut self) -> Result<bool, Error> {
+        self.read_at = None;
+        // An app can start its own surface at any time.
+        refuse_hosts(self.platform.profile().pid)
+            .map_err(|it| Error::unsupported(it.to_string()))?;
+        let tops = self.platform.read().await;
+        let tops = self.noting_the_end(tops)?;
+        let panes = self.layout.arrange(tops);
+        self.read_at = Some(Instant::now());
+        let has_changed = panes != self.panes;
+        if has_changed {
+            (self.panes, self.published) = (panes, None);
+        }
+        Ok(has_changed)
+    }
+
+    fn noting_the_end<T>(&mut self, result: Result<T, Error>) -> Result<T, Error> {
+        self.is_gone |= matches!(result, Err(Error::AppGone { .. }));
+        result
+    }
+
+    fn publish(&mut self, feed: &Feed, at_rest: bool, gesture: Option<(Handle, Gesture)>) {
+        feed.publish(Arc::new(publish::tree(&self.panes, &self.rules, at_rest, gesture)));
+        self.published = Some(at_rest);
+    }
+
+    fn tree(&self) -> Arc<Tree> {
+        Arc::new(publish::tree(&self.panes, &self.rules, false, None))
+    }
+
+    async fn deliver(&mut self, feed: &Feed) {
+        while let Some(waiting) = feed.waiting() {
+            // No toolkit reports every move, so a permit is checked against a reading of its own.
+            let read = if self.is_fresh() { Ok(false) } else { self.read().await };
+            if self.published.is_none() {
+                self.publish(feed, false, None);
+            }
+            let Some(permit) = feed.next_permit(waiting.window) else { continue };
+            let (effect, receipt) = permit.redeem();
+            let report = match read {
+                Ok(_) => self.carry_out(feed, &effect, waiting.window).await,
+                Err(error) => Err(error),
+            };
+            match report {
+                Ok(report) => receipt.done(report),
+                Err(error) => receipt.fail(error),
+            }
+        }
+    }
+
+    async fn carry_out(
+        &mut self,
+        feed: &Feed,
+        effect: &Effect,
+        window: Handle,
+    ) -> Result<Report, Error> {
+        let pane = self.panes.iter().find(|pane| pane.handle() == window);
+        let pane =
+            pane.ok_or_else(|| Error::not_actionable("the app shows no window; wait for one"))?;
+        let gesture = gesture(effect, pane);
+        let sent = self.platform.perform(effect, pane).await;
+        match self.noting_the_end(sent).inspect_err(|_| self.read_at = None)? {
+            Sent::Nothing => {}
+            Sent::Input(lag) => match self.settle(lag).await {
+                // It may have been told to close.
+                Err(error) if error == GONE => return Ok(Report::default()),
+                settled => self.publish(feed, settled?, gesture),
+            },
+            Sent::Picture(picture) => {
+                let (before, bounds) = (self.tree(), self.bounds_of(window));
+                self.read().await?;
+                if bounds != self.bounds_of(window) {
+                    return Err(declined("hold its window still for a picture"));
+                }
+                let capture = Some((picture, vec![before, self.tree()]));
+                return Ok(Report { capture, ..Report::default() });
+            }
+        }
+        Ok(Report { focus: self.focus_after(effect, window), ..Report::default() })
+    }
+
+    fn bounds_of(&self, window: Handle) -> Option<transom_core::Rect> {
+        self.panes.iter().find(|pane| pane.handle() == window).map(Pane::bounds)
+    }
+
+    /// A window that is not the active one may not say what would have its keyboard.
+    fn focus_after(&self, effect: &Effect, window: Handle) -> Option<Handle> {
+        let panes = self.panes.iter().filter(|pane| pane.handle() == window).chain(&self.panes);
+        match effect {
+            Effect::Focus { node }
+            | Effect::Select { node, .. }
+            | Effect::SetText { node, .. }
+            | Effect::InsertText { node, .. } => Some(*node),
+            _ => panes.filter_map(Pane::focus).map(|item| item.node.handle).next(),
+        }
+    }
+
+    /// Reads until an effect has shown, and says whether the app has come to rest.
+    async fn settle(&mut self, lag: Duration) -> Result<bool, Error> {
+        sleep(lag).await;
+        let start = Instant::now();
+        let mut has_shown = self.read().await?;
+        loop {
+            sleep(SETTLE_PAUSE).await;
+            let has_changed = self.catch_up().await?;
+            if !has_changed && (has_shown || start.elapsed() > SHOWS_WITHIN) {
+                return Ok(true);
+            }
+            if start.elapsed() > SETTLES_WITHIN {
+                return Ok(false);
+            }
+            has_shown |= has_changed;
+        }
+    }
+}
+
+fn gesture(effect: &Effect, pane: &Pane) -> Option<(Handle, Gesture)> {
+    match *effect {
+        Effect::Activate { node, .. } => Some((node, Gesture::Click)),
+        Effect::Press { focus: Some(node), chord } if chord == Key::Enter.into() => {
+            let field = &pane.item(node)?.node;
+            (field.role.is_text_field() && !field.traits.multiline)
+                .then_some((node, Gesture::Submit))
+        }
+        _ => None,
+    }
+}
+
+/// Every call to the app has a deadline of its own, so long work is no sign of a stuck app.
+async fn pulsing<T>(feed: &Feed, work: impl Future<Output = T>) -> T {
+    let mut work = pin!(work);
+    loop {
+        match timeout(PULSE, &mut work).await {
+            Ok(output) => return output,
+            Err(_) => feed.pulse(),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Pictures that hold the pixels of the app's own windows, and nothing else.
+
+use transom_core::{Error, Picture, Pixel, Rect};
+use x11rb::{
+    connection::Connection,
+    protocol::xproto::{ConnectionExt, ImageFormat, ImageOrder},
+};
+
+use super::{Display, Failed, Own, coordinate, window_of};
+use crate::{
+    node::{moved, rect_of},
+    pane::Pane,
+    platform::lacks,
+};
+
+/// What stands for all that is not the pane's: the desktop, and whatever lies on top.
+const BLANK: Pixel = [0x30, 0x32, 0x36, 0xff];
+
+impl Display {
+    pub(crate) fn capture(&self, pane: &Pane) -> Result<Picture, Error> {
+        // No window may come on top between the look at the stack and the look at the pixels.
+        self.x.grab_server().map_err(Failed::from)?;
+        let picture = self.compose(pane);
+        self.x.ungrab_server().and_then(|_| self.x.flush()).map_err(Failed::from)?;
+        picture
+    }
+
+    fn compose(&self, pane: &Pane) -> Result<Picture, Error> {
+        let sheets = self.sheets()?;
+        let screen = self.screen()?;
+        let bounds = pane.bounds();
+        let [width, height] =
+            [bounds.width(), bounds.height()].map(|it| usize::from(coordinate(it).unsigned_abs()));
+        let mut picture = Picture {
+            window: pane.handle(),
+            width,
+            pixels: vec![BLANK; width * height],
+            scale: 1.0,
+        };
+        pane.roots().next().map(|root| window_of(&sheets, root)).transpose()?;
+        let known = |root| Some((window_of(&sheets, root).ok()?.window, root.node.rect));
+        let known: Vec<_> = pane.roots().filter_map(known).collect();
+
+        for sheet in &sheets {
+            let covered = picture.patch(pane.local(sheet.outline));
+            picture.rows_mut(covered).for_each(|row| row.fill(BLANK));
+            // A tooltip or another window of the app is not in this pane's tree, so has no masks.
+            let Some(own) = &sheet.own else { continue };
+            let Some(&(_, layer)) = known.iter().find(|&&(window, _)| window == own.window) else {
+                continue;
+            };
+            let area = layer.within(own.rect).within(screen);
+            if area.has_area() {
+                let (pixels, row_length) = self.pixels(own, area)?;
+                let patch = picture.patch(pane.local(area));
+                for (row, source) in picture.rows_mut(patch).zip(pixels.chunks_exact(row_length)) {
+                    row.iter_mut().zip(source).for_each(|(to, from)| *to = *from);
+                }
+            }
+        }
+        Ok(picture)
+    }
+
+    fn screen(&self) -> Result<Rect, Failed> {
+        let size = self.x.get_geometry(self.root)?.reply()?;
+        Ok(rect_of(0, 0, size.width.into(), size.height.into()))
+    }
+
+    /// The pixels of an area of the screen, as one window has them, and how many there are to a row.
+    fn pixels(&self, own: &Own, area: Rect) -> Result<(Vec<Pixel>, usize), Error> {
+        let area = moved(area, -own.rect.min.x, -own.rect.min.y);
+        let [x, y] = [area.min.x, area.min.y].map(|it| coordinate(it.floor()));
+        let [width, height] =
+            [area.width(), area.height()].map(|it| coordinate(it.floor()).unsigned_abs().max(1));
+        let image =
+            self.x.get_image(ImageFormat::Z_PIXMAP, own.window, x, y, width, height, u32::MAX);
+        let image = image.map_err(Failed::from)?.reply().map_err(Failed::from)?;
+        let is_bgr = matches!(image.depth, 24 | 32)
+            && self.x.setup().image_byte_order == ImageOrder::LSB_FIRST;
+        if !is_bgr || image.data.len() != usize::from(width) * usize::from(height) * 4 {
+            return Err(lacks("a screenshot at this colour depth"));
+        }
+        let pixels =
+            image.data.as_chunks().0.iter().map(|&[blue, green, red, _]| [red, green, blue, 0xff]);
+        Ok((pixels.collect(), width.into()))
+    }
+}

@@ -1,0 +1,128 @@
+"""The conformance form on GTK: `gtk_form.py 3`, or `gtk_form.py 4`.
+
+SECRET is what its two hidden fields hold. With ROWS it shows a table of that many rows instead.
+"""
+
+import importlib
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import gi
+
+IS_4 = sys.argv[1] == "4"
+gi.require_version("Gtk", f"{sys.argv[1]}.0")
+GLib: Any = importlib.import_module("gi.repository.GLib")
+GLib.set_prgname("form")
+Gio: Any = importlib.import_module("gi.repository.Gio")
+Gtk: Any = importlib.import_module("gi.repository.Gtk")
+
+
+def put(parent: Any, child: Any) -> Any:
+    if not IS_4:
+        parent.add(child)
+    elif isinstance(parent, Gtk.Box):
+        parent.append(child)
+    else:
+        parent.set_child(child)
+    return parent
+
+
+def column(*children: Any) -> Any:
+    box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL, spacing=6)
+    for child in children:
+        put(box, child)
+    return box
+
+
+def labelled(name: str, widget: Any) -> Any:
+    widget.set_hexpand(True)
+    return put(put(Gtk.Box(spacing=12), Gtk.Label(label=name, mnemonic_widget=widget)), widget)
+
+
+def button(name: str, on_click: Callable[[], object], sensitive: bool = True) -> Any:
+    widget = Gtk.Button(label=name, sensitive=sensitive)
+    widget.connect("clicked", lambda _: on_click())
+    return widget
+
+
+def scrolled(child: Any) -> Any:
+    return put(Gtk.ScrolledWindow(height_request=90, vexpand=True), child)
+
+
+def show(window: Any, content: Any) -> None:
+    put(window, content)
+    if not IS_4:
+        window.show_all()
+    window.present()
+
+
+def table(rows: int) -> Any:
+    store = Gtk.ListStore(str, str, str)
+    for row in range(rows):
+        store.append([f"Item {row}", f"{row * 2}", "in stock"])
+    view = Gtk.TreeView(model=store)
+    for index, title in enumerate(["Item", "Price", "State"]):
+        view.append_column(Gtk.TreeViewColumn(title, Gtk.CellRendererText(), text=index))
+    return scrolled(view)
+
+
+def form(window: Any) -> Any:
+    status = Gtk.Label(label="Ready")
+    clicks = iter(range(1, 1000))
+    secret = os.environ.get("SECRET", "")
+
+    def ask() -> None:
+        dialog = Gtk.Window(title="Question", modal=True, transient_for=window)
+        show(dialog, button("Yes", lambda: (status.set_text("Agreed"), dialog.destroy())))
+
+    def more() -> None:
+        show(Gtk.Window(title="Second"), button("Wave", lambda: status.set_text("Waved")))
+
+    reset = Gio.SimpleAction(name="reset")
+    reset.connect("activate", lambda *_: status.set_text("Was reset"))
+    window.add_action(reset)
+
+    name = Gtk.Entry()
+    name.connect("activate", lambda _: status.set_text(f"Hello, {name.get_text()}"))
+    password = Gtk.PasswordEntry(text=secret) if IS_4 else Gtk.Entry(visibility=False, text=secret)
+    volume = Gtk.Scale.new_with_range(Gtk.Orientation.HORIZONTAL, 0, 100, 1)
+    colour = Gtk.ComboBoxText()
+    for option in ["Red", "Green", "Blue"]:
+        colour.append_text(option)
+    colour.set_active(0)
+    colour.connect("changed", lambda _: status.set_text(f"Chose {colour.get_active_text()}"))
+    rows = [button(f"Row {n}", lambda: status.set_text("Picked a row")) for n in range(30)]
+    return column(
+        labelled("Name", name),
+        labelled("Password", password),
+        labelled("PIN", Gtk.Entry(visibility=False, text=secret)),
+        labelled("Notes", Gtk.TextView(height_request=50)),
+        Gtk.CheckButton(label="Subscribe"),
+        labelled("Volume", volume),
+        labelled("Colour", colour),
+        button("Add", lambda: status.set_text(f"Count: {next(clicks)}")),
+        button("Locked", lambda: status.set_text("Unlocked"), sensitive=False),
+        button("Later", lambda: GLib.timeout_add(1500, lambda: status.set_text("Done"))),
+        button("Ask", ask),
+        button("More", more),
+        status,
+        scrolled(column(*rows)),
+    )
+
+
+def start(app: Any) -> None:
+    menu, file = Gio.Menu(), Gio.Menu()
+    file.append("Reset", "win.reset")
+    menu.append_submenu("File", file)
+    app.set_menubar(menu)
+    window = Gtk.ApplicationWindow(application=app, title="Form", show_menubar=True)
+    window.set_default_size(420, 700)
+    rows = os.environ.get("ROWS")
+    show(window, table(int(rows)) if rows else form(window))
+
+
+application = Gtk.Application(flags=Gio.ApplicationFlags.NON_UNIQUE)
+application.connect("activate", start)
+application.run([])

@@ -1,0 +1,171 @@
+"""The terms of `transom attach`: its defaults, its rules, and what it says when it cannot go on."""
+
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from apps import BUILD, TOOLKITS, TRANSOM, RefusedError, attach, form, piped, running
+
+RULES = """
+[[rule]]
+role = "textbox"
+name = "notes"
+id = "notes"
+tier = "protected"
+
+[[rule]]
+name = "Add"
+exclude = true
+
+[[rule]]
+role = "checkbox"
+window = "F*m"
+observe_only = true
+
+[[rule]]
+name = "Ask"
+ancestor = { role = "window", name = "Form" }
+id = "ask"
+
+[[rule]]
+name = "No such thing"
+tier = "private"
+"""
+
+
+@pytest.fixture
+def rules(tmp_path: Path) -> Path:
+    path = tmp_path / "rules.toml"
+    path.write_text(RULES)
+    return path
+
+
+def test_the_default_grant_only_reads_and_what_is_lacking_is_not_offered() -> None:
+    with form("gtk3") as app:
+        assert app.call("agent.grant")["grant"] == ["read"]
+        with pytest.raises(RefusedError, match="needs_grant"):
+            app.call("ui.click", target="button=Add")
+        methods = app.call("app.version")["methods"]
+        assert "ui.screenshot" in methods
+        assert "ui.highlight" not in methods
+        with pytest.raises(RefusedError, match="unsupported"):
+            app.call("ui.highlight", target="button=Add")
+        with pytest.raises(RefusedError, match="nothing scrolls there"):
+            app.call("ui.scroll", target="slider=Volume", dy=-100)
+
+
+def test_a_gtk4_entry_is_private_until_a_rule_opens_it() -> None:
+    with form("gtk4", "--grant", "protected_operator") as app:
+        with pytest.raises(RefusedError, match="forbidden"):
+            app.call("ui.fill", target="textbox=Name", text="Ada")
+        app.call("ui.fill", target="textbox=Notes", text="open")
+
+
+def test_rules_name_gate_exclude_and_freeze_elements(rules: Path) -> None:
+    with form("gtk3", "--grant", "operator", "--rules", rules) as app:
+        assert app.get("id=ask", "name") == "Ask"
+        for method, params, refusal in [
+            ("ui.fill", {"target": "id=notes", "text": "x"}, "needs_grant"),
+            ("ui.click", {"target": "button=Add"}, "not_found"),
+            ("ui.click", {"target": "checkbox=Subscribe"}, "observe-only"),
+        ]:
+            with pytest.raises(RefusedError, match=refusal):
+                app.call(method, **params)
+        app.call("ui.focus", target="textbox=Name")
+        with pytest.raises(RefusedError, match="forbidden"):
+            app.call("ui.press", keys="Alt+A")
+
+
+def test_check_reports_idle_rules_and_prints_a_file_that_works(rules: Path) -> None:
+    with running(TOOLKITS["gtk4"], SECRET="hunter2") as app:
+        check = attach(app.pid, "--check", "--rules", rules).stdout
+        assert "# keys: yes" in check
+        assert "hunter2" not in check
+        assert [line for line in check.splitlines() if "nothing" in line] == [
+            "# the rule on line 22 matches nothing"
+        ]
+        assert "line 22 matches nothing" in attach(app.pid, "serve", "--rules", rules).stderr
+
+        rules.write_text(check)
+        again = attach(app.pid, "--check", "--rules", rules).stdout
+        assert again.count("matches: 1") == 3
+
+
+@pytest.mark.parametrize("toolkit", ["gtk3", "qt"])
+def test_a_big_table_is_read_a_screen_at_a_time(toolkit: str) -> None:
+    with form(toolkit, ROWS="10000") as app:
+        outline = app.outline()
+        assert all(words in outline for words in ["10000 rows", '"Item 0"', '"Item 15"'])
+        assert '"Item 100"' not in outline
+        app.call("ui.scroll", target='text=Item 5', dy=3000)
+        later = app.outline()
+        assert '"Item 15"' not in later
+        assert later.count("in stock") > 15
+
+
+@pytest.mark.parametrize("toolkit", TOOLKITS)
+def test_a_stopped_or_killed_app_gives_an_error_that_says_what_to_do(toolkit: str) -> None:
+    with (
+        running(TOOLKITS[toolkit]) as process,
+        piped(TRANSOM, "attach", process.pid, "serve", "--grant", "operator") as app,
+    ):
+        [add] = app.call("ui.find", text="Add", role="button")["elements"]
+        process.send_signal(signal.SIGSTOP)
+        os.waitpid(process.pid, os.WUNTRACED)
+        with pytest.raises(RefusedError, match=r"timeout: after 3000 ms.*stopped or busy; resume"):
+            app.call("ui.click", target=add["ref"])
+        process.send_signal(signal.SIGCONT)
+        assert 'label "Ready"' in app.outline()
+
+        process.kill()
+        process.wait()
+        with pytest.raises(RefusedError, match=r"app_gone.*start it again"):
+            app.call("ui.wait", text="Never", timeout_ms=20_000)
+
+
+def test_a_stopped_app_does_not_hide_another() -> None:
+    with running(TOOLKITS["qt"]) as stopped, running(TOOLKITS["gtk3"]) as app:
+        assert "several apps match" in attach("form", "--check").stderr
+        stopped.send_signal(signal.SIGSTOP)
+        assert f"process {app.pid}" in attach("form", "--check").stdout
+        assert "stopped or busy" in attach(stopped.pid, "--check").stderr
+
+
+def test_a_missing_bus_or_app_is_explained(tmp_path: Path) -> None:
+    no_bus = attach("form", "--check", DBUS_SESSION_BUS_ADDRESS=f"unix:path={tmp_path}/none")
+    assert (no_bus.returncode, "at-spi2-core" in no_bus.stderr) == (1, True)
+    no_app = attach("form", "--check")
+    assert (no_app.returncode, "start it" in no_app.stderr) == (1, True)
+
+
+def test_an_app_that_hosts_transom_is_refused(tmp_path: Path) -> None:
+    def set_status(is_on: str) -> None:
+        for status in ("IsEnabled", "ScreenReaderEnabled"):
+            call = "call --session -d org.a11y.Bus -o /org/a11y/bus -m"
+            method = f"org.freedesktop.DBus.Properties.Set org.a11y.Status {status} <{is_on}>"
+            subprocess.run(["gdbus", *call.split(), *method.split()], check=True)
+
+    set_status("true")
+    try:
+        # In a folder of its own, so that its discovery file is not what gives it away.
+        with running([str(BUILD / "transom-notes")], TRANSOM_DIR=str(tmp_path / "own")) as app:
+            assert "hosts Transom itself" in attach(app.pid, "serve").stderr
+    finally:
+        set_status("false")
+
+
+def test_the_other_verbs_reach_the_app_on_a_control_port() -> None:
+    with running(TOOLKITS["gtk3"]) as app:
+        command = [str(TRANSOM), "attach", str(app.pid), "--control", "0"]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+            try:
+                assert server.stderr
+                assert "form serves agents on" in server.stderr.readline()
+                snapshot = subprocess.check_output([TRANSOM, "snapshot", "--app", "form"])
+                assert b'button "Add"' in snapshot
+            finally:
+                app.kill()
+            assert server.wait() == 0

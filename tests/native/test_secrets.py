@@ -1,0 +1,105 @@
+"""No password, nor its length, in any reply, event or picture."""
+
+import base64
+import io
+import subprocess
+from contextlib import suppress
+from typing import Any
+
+import pytest
+from PIL import Image
+
+from apps import TOOLKITS, TRANSOM, Pipe, RefusedError, form, piped, running
+
+FIELDS = ("textbox=Password", "textbox=PIN")
+MASK = (0x60, 0x64, 0x6C)
+BLANK = (0x30, 0x32, 0x36)
+
+pytestmark = pytest.mark.parametrize("toolkit", TOOLKITS)
+
+
+def picture(app: Pipe) -> Any:
+    png = base64.b64decode(app.call("ui.screenshot")["png"])
+    app.transcript.pop()
+    return Image.open(io.BytesIO(png)).convert("RGB")
+
+
+def around(app: Pipe, field: str, image: Any) -> Any:
+    x, y, width, height = app.get(field, "rect")
+    return image.crop((x, y, x + width, y + height))
+
+
+def pry(toolkit: str, secret: str) -> tuple[list[str], bytes]:
+    """All that a caller with the widest preset learns, while the person types the secret again."""
+    with form(toolkit, "--grant", "protected_operator", SECRET=secret) as app:
+        app.call("ui.focus", target="textbox=Notes")
+        subscription = app.call("events.subscribe")["subscription"]
+        pid = app.process.args[2]  # type: ignore[index]
+        window = xdotool("search", "--all", "--onlyvisible", "--pid", pid, "--name", "^Form$").split()[-1]
+        for field in FIELDS:
+            x, y, width, height = app.get(field, "rect")
+            xdotool("mousemove", "--window", window, x + width // 2, y + height // 2 - inset(toolkit))
+            xdotool("click", 1, "key", "End", "type", secret)
+            app.call("ui.snapshot", full=True)
+            for what in ("value", "text", "name"):
+                with suppress(RefusedError):
+                    app.call("ui.get", target=field, what=what)
+            with pytest.raises(RefusedError, match="forbidden"):
+                app.call("ui.fill", target=field, text="guess")
+            with pytest.raises(RefusedError, match="forbidden"):
+                app.call("ui.set_caret", target=field, at=5)
+            assert app.get(field, "focused") is True
+        for guess in (secret, "●", "•"):
+            assert app.call("ui.find", text=guess)["elements"] == []
+        app.call("events.poll", subscription=subscription)
+        image = picture(app)
+        for field in FIELDS:
+            assert [colour for _, colour in around(app, field, image).getcolors(1 << 24)] == [MASK]
+        assert len(image.getcolors(1 << 24)) > 10
+        rows = image.crop((0, 0, image.width, app.get("textbox=Notes", "rect")[1]))
+        return app.transcript, rows.tobytes()
+
+
+def inset(toolkit: str) -> int:
+    """GTK 3 counts the window manager's title bar as part of its window."""
+    return 20 if toolkit == "gtk3" else 0
+
+
+def xdotool(*words: object) -> str:
+    return subprocess.check_output(["xdotool", *map(str, words)], text=True)
+
+
+def test_two_passwords_give_the_same_replies_events_and_pixels(toolkit: str) -> None:
+    short, long = pry(toolkit, "zq7"), pry(toolkit, "correct-horse-battery")
+    assert short[0] == long[0]
+    assert short[1] == long[1]
+
+
+def test_no_grant_reads_a_password(toolkit: str) -> None:
+    grant = "protected_operator,read_private,act_private"
+    with form(toolkit, "--grant", grant, SECRET="hunter2") as app:
+        app.call("ui.fill", target=FIELDS[0], text="swordfish")
+        app.call("ui.snapshot", full=True)
+        assert [app.get(field) for field in FIELDS] == [None, None]
+        for trace in ("hunter2", "swordfish", "●"):
+            assert trace not in "".join(app.transcript)
+
+
+def test_another_app_on_top_is_neither_pictured_nor_typed_into(toolkit: str) -> None:
+    with (
+        running(TOOLKITS[toolkit]) as below,
+        piped(TRANSOM, "attach", below.pid, "serve", "--grant", "operator") as app,
+        running(TOOLKITS["qt"]) as above,
+        piped(TRANSOM, "attach", above.pid, "serve", "--grant", "operator") as other,
+    ):
+        other.call("ui.fill", target="textbox=Notes", text="theirs")
+        app.call("ui.fill", target="textbox=Notes", text="ours")
+        for process in (below, above):
+            found = xdotool("search", "--all", "--onlyvisible", "--pid", process.pid, "--name", "Form")
+            window = found.split()[-1]
+            xdotool("windowmove", "--sync", window, 100, 100, "windowactivate", "--sync", window)
+
+        notes = around(app, "textbox=Notes", picture(app))
+        assert [colour for _, colour in notes.getcolors(1 << 24)] == [BLANK]
+        app.call("ui.press", keys="Backspace")
+        assert (app.get("textbox=Notes"), other.get("textbox=Notes")) == ("our", "theirs")
