@@ -1,6 +1,7 @@
 //! The `transom` program: drives running apps, runs scripts, and bridges MCP.
 
 mod apps;
+mod attach;
 mod choice;
 mod connection;
 mod console;
@@ -64,6 +65,8 @@ enum Task {
     Apps,
     /// Start an app, and return when it is ready
     Launch(launch::Launch),
+    /// Serve a GTK or Qt app that knows nothing of Transom
+    Attach(attach::Attach),
     #[command(flatten)]
     Verb(Verb),
     /// Run a .ui script, up to its first failure
@@ -102,6 +105,7 @@ impl Task {
         match self {
             Self::Apps => apps::list(console).map(Some),
             Self::Launch(launch) => block_on(launch.run(choice)).map(Some),
+            Self::Attach(attach) => attach.run(choice.app.as_ref()),
             Self::Verb(verb) => {
                 block_on(async { Ok(Some(verb.run(&connection.driver(console)?).await?)) })
             }

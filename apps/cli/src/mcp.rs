@@ -38,6 +38,6 @@ impl Mcp {
     }
 }
 
-fn tool_sets() -> impl TypedValueParser<Value = ToolSet> {
+pub(crate) fn tool_sets() -> impl TypedValueParser<Value = ToolSet> {
     PossibleValuesParser::new(["all", "core", "per-command"]).try_map(|name| name.parse())
 }
