@@ -18,6 +18,15 @@ def look(role: str, text: str | None = None) -> Step:
     return step("widget_tree", role=role, **({"content_contains": text} if text else {}))
 
 
+def replace(text: str, **field: str) -> list[Step]:
+    """With a triple click in place of the first two steps, a task fails now and then."""
+    return [
+        step("type_text", role="TextInput", text="", **field),
+        step("press_key", key="A", modifiers={"command": True}),
+        step("type_text", text=text),
+    ]
+
+
 def empty_field(fields: list[dict[str, Any]]) -> object:
     """The tree does not have a field's hint, so it cannot be found by that."""
     return next(field["id"] for field in fields if not field["value"])
@@ -50,8 +59,7 @@ async def modal(agent: Peer) -> None:
     *_, buttons = await agent.batch(
         press("Modals"),
         press("Open User Modal"),
-        step("click", role="TextInput", label_contains="Name", count=3),
-        step("type_text", text="Ada"),
+        *replace("Ada", label_contains="Name"),
         step("click", role="ComboBox", label_contains="Role"),
         press("admin"),
         look("Button", "Save"),
@@ -93,8 +101,7 @@ async def tooltip(agent: Peer) -> None:
 async def add_note(agent: Peer) -> None:
     await agent.batch(
         press("New Note"),
-        step("click", role="TextInput", value_contains="Untitled", count=3),
-        step("type_text", text="Packing"),
+        *replace("Packing", value_contains="Untitled"),
         step("type_text", role="MultilineTextInput", text="Passport"),
         step("click", role="CheckBox", label_contains="Pinned"),
         look("TextInput", "Packing"),
