@@ -58,7 +58,9 @@ impl<'t> Changes<'t> {
 fn facts<'t>(tree: &'t Tree, node: &Node) -> impl PartialEq + use<'t> {
     let texts = [node.given_name, node.name, node.value].map(|span| tree.text(span));
     let on_screen = [node.rect, node.protected_scope, node.private_scope].map(Rect::has_area);
-    (texts, on_screen, node.toggles, node.traits, node.marks, node.exposed, node.listed_from)
+    let is_echo = node.echo && tree.focus.is_none_or(|at| tree.node(at).handle != node.handle);
+    let listing = (node.exposed, node.listed_from, node.name_tier, node.marked, is_echo);
+    (texts, on_screen, node.toggles, node.traits, node.marks, listing)
 }
 
 fn is_told(element: Element<'_>) -> bool {

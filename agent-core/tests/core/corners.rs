@@ -1,9 +1,13 @@
 //! Scenes that random ones seldom are.
 
-use transom_core::{Act, Error, Exposure, Grant, Marks, Rect, Role, SnapshotQuery, Target, Tier};
+use std::time::Duration;
+
+use transom_core::{
+    Act, Error, Exposure, Filter, Grant, Marks, Rect, Role, SnapshotQuery, Target, Tier,
+};
 
 use crate::{
-    app::{App, on_paused_clock},
+    app::{App, Change, on_paused_clock},
     random::WHOLE,
     scene::{Content, Floating, Kind, Scene, State, Widget},
 };
@@ -62,4 +66,30 @@ fn an_outline_does_not_tell_whether_a_withheld_label_is_empty() {
         })
     };
     assert_eq!(outline(None), outline(Some("secret")));
+}
+
+#[test]
+fn events_do_not_tell_whether_a_withheld_label_has_changed() {
+    let events = |secret| {
+        let mut piece = widget(Role::SpinButton, None, Marks::default());
+        (piece.kind.piece_of, piece.kind.labelled_by) = (Some(0), Some(2));
+        let label = widget(Role::Label, Some("secret"), PROTECTED);
+        let mut before = scene(vec![widget(Role::Slider, None, Marks::default()), piece, label]);
+        before.focused.push(0);
+        // The piece takes the keyboard in the frame in which the label may change.
+        let disguise = move |scene: &Scene| {
+            let mut shown = scene.clone();
+            if scene.focused.last() == Some(&1) {
+                shown.widgets[2].content.name = Some(secret);
+            }
+            shown
+        };
+        on_paused_clock(async {
+            let app = App::disguised(before, Grant::READER, disguise);
+            let subscription = app.caller().subscribe(Filter::default()).await.unwrap();
+            app.change(&Change::Focus(1));
+            app.caller().poll(subscription, Duration::ZERO, 9, None).await.unwrap()
+        })
+    };
+    assert_eq!(events("secret"), events("another"));
 }

@@ -104,7 +104,7 @@ impl Scene {
         self.modal() > self.layer_root(index)
     }
 
-    /// All that the pointer gets to at a point. A modal gets all input, also beside it.
+    /// All that the pointer gets to at a point. A modal also gets what lands beside it.
     pub(crate) fn under(&self, point: Point) -> Vec<usize> {
         assert!(SCREEN.contains(point), "{point:?} is outside the window");
         let takes_it = |&(root, floating): &(usize, Floating)| match floating {
@@ -116,7 +116,10 @@ impl Scene {
         let is_there = |&at: &usize| {
             self.layer_root(at) == top && self.rect(at).expand(POINTER_REACH).contains(point)
         };
-        self.present().filter(is_there).chain(self.modal()).collect()
+        self.present()
+            .filter(is_there)
+            .chain(self.modal().filter(|&modal| Some(modal) == top))
+            .collect()
     }
 
     /// An unmarked container is in the way of nothing, or no marked control could be reached.
