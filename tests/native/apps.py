@@ -52,7 +52,7 @@ class Pipe:
         return reply["result"]
 
     def outline(self) -> str:
-        return str(self.call("ui.snapshot", elements=False)["text"])
+        return str(self.call("ui.snapshot", elements=False)["tree"])
 
     def get(self, target: str, what: str = "value") -> Any:
         return self.call("ui.get", target=target, what=what)["value"]

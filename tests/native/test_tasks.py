@@ -6,7 +6,7 @@ from pathlib import Path
 
 from apps import TRANSOM, Mcp, piped, running
 
-TEXT = "Grüße aus Köln\n你好, мир 🙂"
+TEXT = "Grüße aus Köln\n你好, мир 🙂\n"
 
 
 @contextmanager

@@ -10,7 +10,7 @@ mod tidy;
 mod walk;
 
 use rustc_hash::FxHashMap;
-use transom_core::{Ability, Effect, Error, Handle};
+use transom_core::{Ability, Effect, Error, Handle, Role};
 
 use self::{
     line::Line,
@@ -20,7 +20,7 @@ use self::{
 use crate::{
     Profile,
     error::GONE,
-    node::Node,
+    node::{Node, Plane},
     pane::Pane,
     platform::{Platform, Sent},
     x11::Display,
@@ -89,6 +89,14 @@ impl Platform for AtSpi {
         (self.paths, self.signals_read) = (walk.into_paths(), signals);
         if let Some(display) = self.display.as_ref().filter(|_| self.toolkit == Toolkit::Gtk4) {
             display.place(&mut tops)?;
+        }
+        // Qt does not say which dialogs are modal, and takes actions behind them.
+        for top in
+            tops.iter_mut().filter(|top| self.toolkit == Toolkit::Qt && top.role == Role::Dialog)
+        {
+            if self.display.as_ref().and_then(|display| display.is_modal(top)).unwrap_or(true) {
+                top.plane = Plane::Modal;
+            }
         }
         Ok(tops)
     }

@@ -1,6 +1,7 @@
 //! The app's windows on an X11 display, for what AT-SPI cannot do.
 
 mod capture;
+mod devices;
 mod input;
 
 use transom_core::{Error, Point, Rect};
@@ -14,16 +15,13 @@ use x11rb::{
     rust_connection::RustConnection,
 };
 
-use crate::{
-    node::{Node, moved, rect_of},
-    pane::Item,
-};
+use crate::node::{Node, Plane, moved, rect_of};
 
 /// How far an edge of a window can be from where its toolkit says: a title bar, or a shadow.
 const FRAME: f32 = 80.0;
 
 x11rb::atom_manager! {
-    Atoms: AtomsCookie { _NET_CLIENT_LIST, _NET_WM_NAME, _GTK_FRAME_EXTENTS, }
+    Atoms: AtomsCookie { _NET_CLIENT_LIST, _NET_WM_NAME, _NET_WM_STATE, _NET_WM_STATE_MODAL, _GTK_FRAME_EXTENTS, }
 }
 
 pub(crate) struct Display {
@@ -31,6 +29,17 @@ pub(crate) struct Display {
     root: Window,
     atoms: Atoms,
     pid: u32,
+    route: Route,
+}
+
+/// How input gets to the app.
+#[derive(Clone, Copy)]
+pub(crate) enum Route {
+    /// As events sent to its window. No other window, shortcut of the desktop's or lock screen can
+    /// get them, and the person's pointer stays where it is.
+    Addressed,
+    /// Through the real keyboard and pointer.
+    Devices,
 }
 
 /// A showing child of the root window.
@@ -55,11 +64,11 @@ struct Failed;
 
 impl Display {
     /// The display of this session, if the process is one of its clients.
-    pub(crate) fn showing(pid: u32) -> Option<Self> {
+    pub(crate) fn showing(pid: u32, route: Route) -> Option<Self> {
         let (x, screen) = x11rb::connect(None).ok()?;
         let root = x.setup().roots.get(screen)?.root;
         let atoms = Atoms::new(&x).ok()?.reply().ok()?;
-        let display = Self { x, root, atoms, pid };
+        let display = Self { x, root, atoms, pid, route };
         (!display.clients().ok()?.is_empty()).then_some(display)
     }
 
@@ -87,6 +96,21 @@ impl Display {
             shift(top, Point { x: rect.min.x + left, y: rect.min.y + down });
         }
         Ok(())
+    }
+
+    /// Whether the window manager has been told that a window is modal, if it can be found.
+    pub(crate) fn is_modal(&self, top: &Node) -> Option<bool> {
+        let window = window_of(&self.sheets().ok()?, top).ok()?.window;
+        let states = self.numbers(window, self.atoms._NET_WM_STATE).ok()?;
+        Some(states.contains(&self.atoms._NET_WM_STATE_MODAL))
+    }
+
+    /// Runs `work` while the server serves no other client.
+    fn alone<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        self.x.grab_server().map_err(Failed::from)?;
+        let result = work();
+        self.x.ungrab_server().and_then(|_| self.x.flush()).map_err(Failed::from)?;
+        result
     }
 
     /// From the bottom.
@@ -154,10 +178,9 @@ impl Display {
 
 /// The window that shows a layer. There is none if the toolkit's pixels are not the screen's, as
 /// masks and clicks would then miss.
-fn window_of<'s>(sheets: &'s [Sheet], root: &Item) -> Result<&'s Own, Error> {
-    let Rect { min, max } = root.node.rect;
-    let is_popup =
-        matches!(root.node.plane, crate::node::Plane::Menu | crate::node::Plane::Floating);
+fn window_of<'s>(sheets: &'s [Sheet], root: &Node) -> Result<&'s Own, Error> {
+    let Rect { min, max } = root.rect;
+    let is_popup = matches!(root.plane, Plane::Menu | Plane::Floating);
     let fits = |own: &Own| {
         let gaps = [
             own.rect.min.x - min.x,
@@ -167,9 +190,9 @@ fn window_of<'s>(sheets: &'s [Sheet], root: &Item) -> Result<&'s Own, Error> {
         ];
         own.is_popup == is_popup
             && gaps.iter().all(|gap| gap.abs() <= FRAME)
-            && own.rect.contains(root.node.rect.center())
+            && own.rect.contains(root.rect.center())
     };
-    only(sheets, root.node.name.as_deref(), fits).ok_or_else(|| {
+    only(sheets, root.name.as_deref(), fits).ok_or_else(|| {
         Error::not_actionable(
             "the app's window cannot be found on the screen: it is minimised, scaled, or just like \
              another; ask the user to show it",

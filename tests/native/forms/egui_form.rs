@@ -88,7 +88,7 @@ impl Form {
 
     fn windows(&mut self, ui: &mut Ui) {
         if self.is_asking {
-            let question = Modal::new("question".into());
+            let question = Modal::new(ui.make_persistent_id("question"));
             self.is_asking = !question.show(ui.ctx(), |ui| self.button(ui, "Yes", "Agreed")).inner;
         }
         if self.has_second {

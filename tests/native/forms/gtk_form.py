@@ -47,6 +47,20 @@ def button(name: str, on_click: Callable[[], object], sensitive: bool = True) ->
     return widget
 
 
+def choice(on_change: Callable[[str], object]) -> Any:
+    options = ["Red", "Green", "Blue"]
+    if IS_4:
+        widget = Gtk.DropDown.new_from_strings(options)
+        widget.connect("notify::selected", lambda *_: on_change(options[widget.get_selected()]))
+    else:
+        widget = Gtk.ComboBoxText()
+        for option in options:
+            widget.append_text(option)
+        widget.set_active(0)
+        widget.connect("changed", lambda _: on_change(widget.get_active_text()))
+    return widget
+
+
 def scrolled(child: Any) -> Any:
     return put(Gtk.ScrolledWindow(height_request=90, vexpand=True), child)
 
@@ -88,11 +102,6 @@ def form(window: Any) -> Any:
     name.connect("activate", lambda _: status.set_text(f"Hello, {name.get_text()}"))
     password = Gtk.PasswordEntry(text=secret) if IS_4 else Gtk.Entry(visibility=False, text=secret)
     volume = Gtk.Scale.new_with_range(Gtk.Orientation.HORIZONTAL, 0, 100, 1)
-    colour = Gtk.ComboBoxText()
-    for option in ["Red", "Green", "Blue"]:
-        colour.append_text(option)
-    colour.set_active(0)
-    colour.connect("changed", lambda _: status.set_text(f"Chose {colour.get_active_text()}"))
     rows = [button(f"Row {n}", lambda: status.set_text("Picked a row")) for n in range(30)]
     return column(
         labelled("Name", name),
@@ -101,7 +110,7 @@ def form(window: Any) -> Any:
         labelled("Notes", Gtk.TextView(height_request=50)),
         Gtk.CheckButton(label="Subscribe"),
         labelled("Volume", volume),
-        labelled("Colour", colour),
+        labelled("Colour", choice(lambda colour: status.set_text(f"Chose {colour}"))),
         button("Add", lambda: status.set_text(f"Count: {next(clicks)}")),
         button("Locked", lambda: status.set_text("Unlocked"), sensitive=False),
         button("Later", lambda: GLib.timeout_add(1500, lambda: status.set_text("Done"))),

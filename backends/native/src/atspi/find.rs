@@ -15,7 +15,7 @@ use super::{
 use crate::{
     AttachError,
     platform::{choose, is_named, refuse_hosts},
-    x11::Display,
+    x11::{Display, Route},
 };
 
 const REGISTRY: &str = "org.a11y.atspi.Registry";
@@ -52,6 +52,7 @@ impl AtSpi {
             Some(address) => dial(&address).await.map(|line| (line, address)),
             None => None,
         };
+        let route = if toolkit == Toolkit::Gtk4 { Route::Devices } else { Route::Addressed };
         Ok(Self {
             name: name.unwrap_or_else(|| program(pid)),
             pid,
@@ -59,7 +60,7 @@ impl AtSpi {
             version: format!("{kit} {version}"),
             bus,
             direct,
-            display: Display::showing(pid),
+            display: Display::showing(pid, route),
             paths: rustc_hash::FxHashMap::default(),
             signals_read: 0,
         })

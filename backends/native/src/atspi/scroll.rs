@@ -63,8 +63,8 @@ impl AtSpi {
         let (min, max) = scroller.bar.node.limits.unwrap_or_default();
         let page = scroller.along(view.max) - scroller.along(view.min);
         let values = (0..MAX_STEPS).map(|step| min + f64::from(step) * page);
-        for value in values.take_while(|&value| value < max) {
-            self.set(scroller, value).await?;
+        for value in values.take_while(|&value| value < max + page) {
+            self.set(scroller, value.min(max)).await?;
             sleep(LAYOUT).await;
             if object.states().await?.contains(State::Showing) {
                 return Ok(true);

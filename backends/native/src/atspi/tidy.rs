@@ -25,6 +25,11 @@ pub(super) fn before(node: &mut Node, states: StateSet, place: Place, toolkit: T
         }
     }
     match toolkit {
+        // The number of a scroll bar is in a part of it.
+        Toolkit::Gtk4 if place.parent == Role::Scrollbar => {
+            (node.role, node.name) = (Role::Scrollbar, None);
+            return false;
+        }
         Toolkit::Gtk4 => drop_class_name(node),
         // GTK 3 calls an item with a submenu a menu, and lists the closed submenu's items in it.
         Toolkit::Gtk3 if matches!(place.parent, Role::MenuBar | Role::Menu | Role::MenuItem) => {
@@ -66,7 +71,7 @@ pub(super) fn before(node: &mut Node, states: StateSet, place: Place, toolkit: T
 /// Corrects a node whose children have been read. Gives `None` if nothing is left of it.
 pub(super) fn after(mut node: Node, toolkit: Toolkit) -> Option<Node> {
     match (toolkit, node.role) {
-        (Toolkit::Gtk4, Role::Scrollbar) => node.children.clear(),
+        (Toolkit::Gtk4, Role::Scrollbar) if !node.children.is_empty() => node.role = Role::Group,
         (Toolkit::Gtk4, Role::Combobox) => {
             node.value = words(&node);
             node.traits.focusable = true;
@@ -109,8 +114,8 @@ fn drop_class_name(node: &mut Node) {
 
 /// The first label inside, in the same plane.
 fn words(node: &Node) -> Option<String> {
-    let mut inside = node.children.iter().filter(|child| child.plane == Plane::Same);
-    inside.find_map(|child| match child.role {
+    let mut inside = node.children.iter().filter(|child| child.plane == Plane::Same && child.rect.has_area());
+ inside.find_map(|child| match child.role {
         Role::Label | Role::Button => child.name.clone(),
         _ => words(child),
     })

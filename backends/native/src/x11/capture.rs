@@ -9,7 +9,7 @@ use x11rb::{
 use super::{Display, Failed, Own, coordinate, window_of};
 use crate::{
     node::{moved, rect_of},
-    pane::Pane,
+    pane::{Item, Pane},
     platform::lacks,
 };
 
@@ -19,10 +19,7 @@ const BLANK: Pixel = [0x30, 0x32, 0x36, 0xff];
 impl Display {
     pub(crate) fn capture(&self, pane: &Pane) -> Result<Picture, Error> {
         // No window may come on top between the look at the stack and the look at the pixels.
-        self.x.grab_server().map_err(Failed::from)?;
-        let picture = self.compose(pane);
-        self.x.ungrab_server().and_then(|_| self.x.flush()).map_err(Failed::from)?;
-        picture
+        self.alone(|| self.compose(pane))
     }
 
     fn compose(&self, pane: &Pane) -> Result<Picture, Error> {
@@ -37,8 +34,9 @@ impl Display {
             pixels: vec![BLANK; width * height],
             scale: 1.0,
         };
-        pane.roots().next().map(|root| window_of(&sheets, root)).transpose()?;
-        let known = |root| Some((window_of(&sheets, root).ok()?.window, root.node.rect));
+        pane.roots().next().map(|root| window_of(&sheets, &root.node)).transpose()?;
+        let known =
+            |root: &Item| Some((window_of(&sheets, &root.node).ok()?.window, root.node.rect));
         let known: Vec<_> = pane.roots().filter_map(known).collect();
 
         for sheet in &sheets {

@@ -1,7 +1,4 @@
-//! Keys and clicks, addressed to one of the app's windows.
-//!
-//! They do not pass through the real keyboard or pointer. So no other window, no shortcut of the
-//! desktop's and no lock screen can get them, and the person's pointer stays where it is.
+//! Keys and clicks, for one of the app's windows.
 
 use transom_core::{Button, Chord, Click, Error, Key, Modifiers, Point};
 use x11rb::{
@@ -12,13 +9,14 @@ use x11rb::{
         xproto::{
             AtomEnum, BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt, CreateWindowAux,
             ENTER_NOTIFY_EVENT, EventMask, InputFocus, KEY_PRESS_EVENT, KEY_RELEASE_EVENT,
-            KeyButMask, KeyPressEvent, MOTION_NOTIFY_EVENT, PropMode, WindowClass, WindowWrapper,
+            KeyButMask, KeyPressEvent, MOTION_NOTIFY_EVENT, PropMode, Window, WindowClass,
+            WindowWrapper,
         },
     },
     wrapper::ConnectionExt as _,
 };
 
-use super::{Display, Failed, Own, coordinate, window_of};
+use super::{Display, Failed, Own, Route, coordinate, window_of};
 use crate::{
     error::declined,
     node::Plane,
@@ -31,7 +29,7 @@ const NOTCH: f32 = 90.0;
 const MAX_NOTCHES: usize = 1000;
 
 /// One event: its kind, its key or button, what is held, and where the pointer is.
-type Step = (u8, u8, KeyButMask, Point);
+pub(super) type Step = (u8, u8, KeyButMask, Point);
 
 impl Display {
     /// Gives the pane's window the keyboard, without raising it. Shortcuts work only then.
@@ -39,17 +37,21 @@ impl Display {
         if pane.roots().any(|root| root.node.plane == Plane::Menu) {
             return Ok(());
         }
-        let window = self.keyboard_window(pane)?.window;
-        let give = || {
-            let focus = self.x.get_input_focus()?.reply()?.focus;
-            // GTK keeps the keyboard in a child of its window.
-            let parent = self.x.query_tree(focus)?.reply().map_or(NONE, |tree| tree.parent);
-            if focus != window && parent != window {
-                self.x.set_input_focus(InputFocus::PARENT, window, CURRENT_TIME)?.check()?;
-            }
-            Ok::<_, Failed>(())
-        };
-        Ok(give()?)
+        Ok(self.give_keyboard(self.keyboard_window(pane)?.window)?)
+    }
+
+    pub(super) fn give_keyboard(&self, window: Window) -> Result<(), Failed> {
+        if !self.has_keyboard(window)? {
+            self.x.set_input_focus(InputFocus::PARENT, window, CURRENT_TIME)?.check()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn has_keyboard(&self, window: Window) -> Result<bool, Failed> {
+        let focus = self.x.get_input_focus()?.reply()?.focus;
+        // GTK keeps the keyboard in a child of its window.
+        let parent = self.x.query_tree(focus)?.reply().map_or(NONE, |tree| tree.parent);
+        Ok(focus == window || parent == window)
     }
 
     pub(crate) fn press(&self, pane: &Pane, chord: Chord) -> Result<(), Error> {
@@ -62,7 +64,7 @@ impl Display {
         let shift = chord.modifiers().shift || is_shifted;
         let (held, at) = (mask(Modifiers { shift, ..chord.modifiers() }), Point::default());
         let steps = [KEY_PRESS_EVENT, KEY_RELEASE_EVENT].map(|kind| (kind, code, held, at));
-        Ok(self.send(&self.keyboard_window(pane)?, steps)?)
+        self.deliver(&self.keyboard_window(pane)?, steps)
     }
 
     pub(crate) fn click(&self, pane: &Pane, at: Point, click: Click) -> Result<(), Error> {
@@ -86,7 +88,7 @@ impl Display {
         let (none, down) = (KeyButMask::default(), KeyButMask::BUTTON1);
         let press = [(BUTTON_PRESS_EVENT, 1, none, at), (MOTION_NOTIFY_EVENT, 0, down, end)];
         let steps = approach(at).chain(press).chain([(BUTTON_RELEASE_EVENT, 1, down, end)]);
-        Ok(self.send(&own, steps)?)
+        self.deliver(&own, steps)
     }
 
     fn buttons(
@@ -100,7 +102,7 @@ impl Display {
             let down = held | if button <= 5 { 0x80_u16 << button } else { 0 };
             [(BUTTON_PRESS_EVENT, button, held, at), (BUTTON_RELEASE_EVENT, button, down, at)]
         });
-        Ok(self.send(&self.pointer_window(pane, at)?, approach(at).chain(clicks))?)
+        self.deliver(&self.pointer_window(pane, at)?, approach(at).chain(clicks))
     }
 
     /// Toolkits pass keys on to an open menu themselves.
@@ -113,12 +115,21 @@ impl Display {
     }
 
     fn own(&self, root: Option<&Item>) -> Result<Own, Error> {
-        window_of(&self.sheets()?, root.ok_or_else(|| declined("show a window there"))?).cloned()
+        window_of(&self.sheets()?, &root.ok_or_else(|| declined("show a window there"))?.node)
+            .cloned()
     }
 
-    fn send(&self, own: &Own, steps: impl IntoIterator<Item = Step>) -> Result<(), Failed> {
+    fn deliver(&self, own: &Own, steps: impl IntoIterator<Item = Step>) -> Result<(), Error> {
+        let steps: Vec<_> = steps.into_iter().collect();
+        match self.route {
+            Route::Addressed => Ok(self.send(own, &steps)?),
+            Route::Devices => self.fake(own, &steps),
+        }
+    }
+
+    fn send(&self, own: &Own, steps: &[Step]) -> Result<(), Failed> {
         let time = self.now()?;
-        for (kind, detail, state, at) in steps {
+        for &(kind, detail, state, at) in steps {
             // Events of the keyboard and the pointer share one layout.
             let event = KeyPressEvent {
                 response_type: kind,
@@ -143,7 +154,7 @@ impl Display {
     }
 
     /// The server's time, which toolkits need to tell a double click, and to open a menu.
-    fn now(&self) -> Result<u32, Failed> {
+    pub(super) fn now(&self) -> Result<u32, Failed> {
         let hears = CreateWindowAux::new().event_mask(EventMask::PROPERTY_CHANGE);
         let class = WindowClass::INPUT_ONLY;
         let clock =
@@ -166,7 +177,7 @@ impl Display {
     }
 
     /// The key with this symbol, and whether it takes Shift.
-    fn keycode(&self, keysym: u32) -> Result<Option<(u8, bool)>, Failed> {
+    pub(super) fn keycode(&self, keysym: u32) -> Result<Option<(u8, bool)>, Failed> {
         let (first, last) = (self.x.setup().min_keycode, self.x.setup().max_keycode);
         let map = self.x.get_keyboard_mapping(first, last - first + 1)?.reply()?;
         let keys = || (first..=last).zip(map.keysyms.chunks(map.keysyms_per_keycode.max(1).into()));
