@@ -46,9 +46,7 @@ impl<'a> Sight<'a> {
 
     /// The element that a read is about: the first that fits.
     pub(crate) fn find(&self, target: &Target) -> Result<Element<'a>, Error> {
-        if !self.grant.has(Capability::Act) {
-            self.grant.require(Grant::READER, "finding an element")?;
-        }
+        self.may_find()?;
         let found = match target {
             Target::Ref(reference) => return self.by_ref(*reference),
             Target::Id(id) => self.view.find_id(id),
@@ -105,6 +103,14 @@ impl<'a> Sight<'a> {
             _ => format!("no element matches {target}"),
         };
         Error::NotFound { cause, generation: self.common.generation }
+    }
+
+    /// Even a refusal can tell what is where, which is not for a caller that neither reads nor acts.
+    fn may_find(&self) -> Result<(), Error> {
+        if self.grant.has(Capability::Act) {
+            return Ok(());
+        }
+        self.grant.require(Grant::READER, "finding an element")
     }
 
     fn by_ref(&self, reference: Ref) -> Result<Element<'a>, Error> {

@@ -118,6 +118,7 @@ impl<'a> Sight<'a> {
 
     /// The pointer gets to nothing at this point of the main window that the caller may not use.
     pub(crate) fn may_point_at(&self, point: Point, purpose: Use) -> Result<(), Error> {
+        self.may_find()?;
         let nothing_there = || self.not_found(&Target::Point(point));
         let element = self.view.find_point(point);
         if !self.tree.window(0).rect.contains(point) || (self.tree.marked_only && element.is_none())

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use transom_core::{
-    Act, Error, Exposure, Filter, Grant, Marks, Rect, Role, SnapshotQuery, Target, Tier,
+    Act, Error, Exposure, Filter, Grant, Marks, Point, Rect, Role, SnapshotQuery, Target, Tier,
 };
 
 use crate::{
@@ -92,4 +92,18 @@ fn events_do_not_tell_whether_a_withheld_label_has_changed() {
         })
     };
     assert_eq!(events("secret"), events("another"));
+}
+
+#[test]
+fn a_caller_that_neither_reads_nor_acts_cannot_feel_for_elements_with_the_pointer() {
+    let refusal = |is_present| {
+        let mut button = Widget { is_present, ..widget(Role::Button, None, Marks::default()) };
+        button.kind.id = Some(0);
+        on_paused_clock(async {
+            let app = App::new(scene(vec![button]), "edit_tree".parse().unwrap());
+            let click = Act::click(Target::Point(Point { x: 9.0, y: 9.0 }));
+            app.caller().act(click).await.unwrap_err()
+        })
+    };
+    assert_eq!(refusal(true), refusal(false));
 }

@@ -5,14 +5,14 @@ use std::{cell::RefCell, collections::BTreeSet};
 use proptest::{collection::vec, prelude::*};
 use transom_core::{
     Capability::{Act, EditTree, Read},
-    Chord, Detail, Effect, Grant, Handle, Key, Keys, Point, Role, Setting, SnapshotQuery, Target,
+    Chord, Detail, Effect, Grant, Handle, Key, Keys, Point, Role, SnapshotQuery,
 };
 
 use crate::{
     app::{App, Change, Delivery, any_change, on_paused_clock},
     oracle::{holds, may_run},
     random::{self, WIDGETS, check},
-    requests::{self, EDITING_KEYS, LISTED_KEY, Request, TEXT_KEYS},
+    requests::{self, EDITING_KEYS, LISTED_KEY, TEXT_KEYS},
     scene::{Scene, index_of},
 };
 
@@ -42,7 +42,7 @@ fn all_permits_are_earned(meanwhile: &impl Strategy<Value = Vec<Change>>) {
             for (mut request, aim, mut meanwhile) in steps {
                 // Few random acts suit their target, and few random changes are to that target.
                 if let Some(index) = aim {
-                    request = app.scene.borrow().request_that_suits(index);
+                    request = app.scene.borrow().requests_that_suit(index).swap_remove(0);
                     if let Some(Change::Marks(at, _) | Change::Replacement(at, _)) =
                         meanwhile.first_mut()
                     {
@@ -106,17 +106,6 @@ impl Delivery {
 }
 
 impl Scene {
-    fn request_that_suits(&self, index: usize) -> Request {
-        let [id, _] = self.authors_words(index);
-        let target = id.map_or_else(|| Target::Point(self.rect(index).center()), Target::Id);
-        let value = match self.widgets[index].kind.role {
-            Role::Slider | Role::SpinButton | Role::Textbox => Setting::Number(3.0),
-            Role::Checkbox => Setting::Checked(true),
-            _ => return Request::Act("Click", transom_core::Act::click(target)),
-        };
-        Request::Act("SetValue", transom_core::Act::SetValue { target, value })
-    }
-
     fn may_use(&self, grant: Grant, index: usize) -> bool {
         self.present().any(|at| at == index)
             && self.is_exposed(index)

@@ -17,6 +17,7 @@ use transom_core::{
 use crate::{
     oracle::COMMANDS,
     random::{WIDGETS, word},
+    scene::Scene,
 };
 
 /// Keys that move about or edit text, and so need only what their recipient needs.
@@ -75,6 +76,27 @@ impl Request {
         match self {
             Self::Act(name, _) => (*name).to_owned(),
             other => text(other).split('(').next().unwrap().to_owned(),
+        }
+    }
+}
+
+impl Scene {
+    /// What a caller that knew the widget would do with it, the likeliest first.
+    pub(crate) fn requests_that_suit(&self, index: usize) -> Vec<Request> {
+        let [id, _] = self.authors_words(index);
+        let target = id.map_or_else(|| Target::Point(self.rect(index).center()), Target::Id);
+        let set = |value| Request::Act("SetValue", Act::SetValue { target: target.clone(), value });
+        match self.widgets[index].kind.role {
+            Role::Slider | Role::SpinButton => vec![set(Setting::Number(3.0))],
+            Role::Checkbox => vec![set(Setting::Checked(true))],
+            Role::Textbox => {
+                let stale =
+                    Act::Type { target: None, text: "x".to_owned(), base: Some(Version(99)) };
+                let copy = Act::Press { keys: "Mod+C Mod+V".parse().unwrap() };
+                let fill = set(Setting::Text("mine".to_owned()));
+                vec![fill, Request::Act("Type", stale), Request::Act("Press", copy)]
+            }
+            _ => vec![Request::Act("Click", Act::click(target))],
         }
     }
 }

@@ -73,7 +73,8 @@ fn twins_agree(cases: u32, request: &BoxedStrategy<Request>) {
     check(cases, worlds, |(scene, grant, secrets, mut steps)| {
         let plainly = |request| Step { request, meanwhile: Vec::new(), owner_looks: false };
         let opening = [Request::Subscribe(Filter::default()), Request::Snapshot(in_full())];
-        steps.splice(..0, opening.map(plainly));
+        let suited = scene.present().flat_map(|index| scene.requests_that_suit(index));
+        steps.splice(..0, opening.into_iter().chain(suited).map(plainly));
         steps.push(plainly(Request::Poll(Subscription(1))));
 
         // The twin's secrets are others in every frame, so they also change at other times.
@@ -127,7 +128,7 @@ impl Scene {
                 continue;
             }
             (widget.content, widget.state) = (secret.content.clone(), secret.state);
-            if self.is_excluded(index) && !self.focused.contains(&index) {
+            if self.is_excluded(index) && !self.focused.iter().any(|&at| self.is_excluded(at)) {
                 widget.kind.id = secret.kind.id;
             }
             if self.is_sealed(grant, index) {
