@@ -100,7 +100,9 @@ def main() -> int:
 
     for toolkit in ("gtk3", "qt"):
         with running(TOOLKITS[toolkit], ROWS="10000") as app:
-            first, _, nodes = map(median, zip(*(transom(app.pid) for _ in range(ROUNDS)), strict=True))
+            first, _, nodes = map(
+                median, zip(*(transom(app.pid) for _ in range(ROUNDS)), strict=True)
+            )
         print(f"10,000 rows on {toolkit}: {first:.0f} ms ({nodes})")
         missed += [f"10,000 rows on {toolkit}: 1 s"] * (first >= 1000)
     print(f"Milliseconds (nodes), on {os.cpu_count()} cores. Missed: {', '.join(missed) or 'none'}")

@@ -100,7 +100,7 @@ def test_a_big_table_is_read_a_screen_at_a_time(toolkit: str) -> None:
         outline = app.outline()
         assert all(words in outline for words in ["10000 rows", '"Item 0"', '"Item 15"'])
         assert '"Item 100"' not in outline
-        app.call("ui.scroll", target='text=Item 5', dy=3000)
+        app.call("ui.scroll", target="text=Item 5", dy=3000)
         later = app.outline()
         assert '"Item 15"' not in later
         assert later.count("in stock") > 15

@@ -21,7 +21,7 @@ def app(backend: str) -> Iterator[Pipe]:
     if backend == "egui":
         served = piped(BUILD / "egui-form", "operator", SECRET="hunter2")
     elif backend == "xa11y":
-        served = form("qt", "--portable", *options, SECRET="hunter2")
+        served = form("gtk3", "--portable", *options, SECRET="hunter2")
     else:
         served = form(backend, *options, SECRET="hunter2")
     with served as pipe:

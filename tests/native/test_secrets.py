@@ -35,10 +35,14 @@ def pry(toolkit: str, secret: str) -> tuple[list[str], bytes]:
         app.call("ui.focus", target="textbox=Notes")
         subscription = app.call("events.subscribe")["subscription"]
         pid = app.process.args[2]  # type: ignore[index]
-        window = xdotool("search", "--all", "--onlyvisible", "--pid", pid, "--name", "^Form$").split()[-1]
+        window = xdotool(
+            "search", "--all", "--onlyvisible", "--pid", pid, "--name", "^Form$"
+        ).split()[-1]
         for field in FIELDS:
             x, y, width, height = app.get(field, "rect")
-            xdotool("mousemove", "--window", window, x + width // 2, y + height // 2 - inset(toolkit))
+            xdotool(
+                "mousemove", "--window", window, x + width // 2, y + height // 2 - inset(toolkit)
+            )
             xdotool("click", 1, "key", "End", "type", secret)
             app.call("ui.snapshot", full=True)
             for what in ("value", "text", "name"):
@@ -95,7 +99,9 @@ def test_another_app_on_top_is_neither_pictured_nor_typed_into(toolkit: str) -> 
         other.call("ui.fill", target="textbox=Notes", text="theirs")
         app.call("ui.fill", target="textbox=Notes", text="ours")
         for process in (below, above):
-            found = xdotool("search", "--all", "--onlyvisible", "--pid", process.pid, "--name", "Form")
+            found = xdotool(
+                "search", "--all", "--onlyvisible", "--pid", process.pid, "--name", "Form"
+            )
             window = found.split()[-1]
             xdotool("windowmove", "--sync", window, 100, 100, "windowactivate", "--sync", window)
 

@@ -133,6 +133,20 @@ impl<'p> Scroller<'p> {
         (now + distance).min(max).max(min)
     }
 
+    /// [`Self::centring`], or else a guess from how far through the view's items it comes.
+    #[cfg(any(feature = "portable", not(target_os = "linux")))]
+    pub(crate) fn towards(&self, pane: &Pane, item: &Item) -> f64 {
+        let is_inside =
+            |it: &&Item| pane.around(it).any(|outer| outer.node.handle == self.view.node.handle);
+        let inside =
+            || pane.items.iter().filter(is_inside).filter(|it| it.node.role == item.node.role);
+        let before = inside().take_while(|it| it.node.handle != item.node.handle).count();
+        let [before, last] = [before, inside().count().saturating_sub(1)]
+            .map(|it| f64::from(u32::try_from(it).unwrap_or(0)));
+        let (min, max) = self.bar.node.limits.unwrap_or_default();
+        self.centring(item).unwrap_or(min + (max - min) * before / last.max(1.0))
+    }
+
     /// The bar's value that puts `item` in the middle of the view, if its place is known.
     pub(crate) fn centring(&self, item: &Item) -> Option<f64> {
         let [from, to] = [self.view, item].map(|it| self.along(it.node.rect.center()));

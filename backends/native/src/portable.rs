@@ -2,12 +2,12 @@
 
 mod describe;
 
-use std::{sync::Arc, time::Duration};
+use std::{ops::Range, sync::Arc, time::Duration};
 
 use futures_util::future::LocalBoxFuture;
 use rustc_hash::FxHashMap;
 use tokio::{sync::Semaphore, task::spawn_blocking, time::timeout};
-use transom_core::{Effect, Error, Handle};
+use transom_core::{Effect, Error, Handle, Role};
 use xa11y::{ElementData, Provider};
 
 use crate::{
@@ -21,6 +21,9 @@ use crate::{
 /// Some toolkits show a button as pressed for a moment before they click it.
 const CLICK_LAG: Duration = Duration::from_millis(270);
 
+/// The actions that can stand for a click, best first.
+const CLICKS: [&str; 5] = ["press", "toggle", "select", "expand", "show_menu"];
+
 pub(crate) struct Portable {
     name: String,
     pid: u32,
@@ -28,6 +31,8 @@ pub(crate) struct Portable {
     provider: Arc<dyn Provider>,
     /// The elements of the last reading.
     elements: FxHashMap<Handle, ElementData>,
+    /// The library reports no caret, so this is where one was last put.
+    selection: Option<(Handle, Range<usize>)>,
     caller: Caller,
 }
 
@@ -58,7 +63,7 @@ impl Portable {
         running.dedup();
         let (name, pid) = running.swap_remove(choose(wanted, running.clone())?);
         refuse_hosts(pid)?;
-        Ok(Self { name, pid, provider, elements: FxHashMap::default(), caller })
+        Ok(Self { name, pid, provider, elements: FxHashMap::default(), selection: None, caller })
     }
 
     fn nodes(
@@ -86,6 +91,11 @@ impl Portable {
                         self.nodes(children.unwrap_or_default(), (handle, depth + 1)).await?;
                     node.children.retain(|child| !describe::is_echo(child, node.name.as_deref()));
                 }
+                // The library reports no relations either.
+                let label = nodes
+                    .last()
+                    .filter(|it: &&Node| it.role == Role::Label && node.role.is_control());
+                node.labelled_by = label.filter(|_| node.name.is_none()).map(|label| label.handle);
                 nodes.push(node);
             }
             Ok(nodes)
@@ -116,17 +126,31 @@ impl Portable {
         })
     }
 
-    async fn reveal(&self, pane: &Pane, item: &Item) -> Result<(), Error> {
-        let scrollers = Scroller::around(pane, item);
-        let moves =
-            scrollers.iter().filter_map(|it| Some((it.bar.node.handle, it.centring(item)?)));
-        let asked = self.tell(item.node.handle, |it, element| it.scroll_into_view(element)).await;
-        if asked.is_err() {
-            for (bar, value) in moves {
-                self.tell(bar, move |it, element| it.set_numeric_value(element, value)).await?;
-            }
-        }
+    /// The library's own typing neither replaces a selection nor goes to the end.
+    async fn insert(&mut self, field: &Node, text: String) -> Result<(), Error> {
+        let Some(old) = &field.value else {
+            return self.tell(field.handle, move |it, element| it.type_text(element, &text)).await;
+        };
+        let end = old.chars().count();
+        let own = self.selection.take().filter(|(handle, _)| *handle == field.handle);
+        let range = own.map_or(end..end, |(_, range)| range);
+        let caret = range.start + text.chars().count();
+        let (before, after) = (old.chars().take(range.start), old.chars().skip(range.end));
+        let new: String = before.chain(text.chars()).chain(after).collect();
+        self.tell(field.handle, move |it, element| it.set_value(element, &new)).await?;
+        self.selection = (range.end < end).then_some((field.handle, caret..caret));
         Ok(())
+    }
+
+    async fn reveal(&self, pane: &Pane, item: &Item) -> Result<(), Error> {
+        // Some toolkits take the request and do nothing, so the scroll bars are set as well.
+        let asked = self.tell(item.node.handle, |it, element| it.scroll_into_view(element)).await;
+        let scrollers = Scroller::around(pane, item);
+        for scroller in &scrollers {
+            let (bar, value) = (scroller.bar.node.handle, scroller.towards(pane, item));
+            self.tell(bar, move |it, element| it.set_numeric_value(element, value)).await?;
+        }
+        if scrollers.is_empty() { asked } else { Ok(()) }
     }
 }
 
@@ -154,7 +178,15 @@ impl Platform for Portable {
         let item = |handle| pane.item(handle).ok_or_else(|| declined("keep that element"));
         match effect.clone() {
             Effect::Activate { node, .. } => {
-                self.tell(node, |it, element| it.press(element)).await?;
+                let action = CLICKS.into_iter().find(|&click| {
+                    self.elements
+                        .get(&node)
+                        .is_some_and(|it| it.actions.iter().any(|own| own == click))
+                });
+                self.tell(node, move |it, element| {
+                    it.perform_action(element, action.unwrap_or("press"))
+                })
+                .await?;
                 return Ok(Sent::Input(CLICK_LAG));
             }
             Effect::Reveal { node } => self.reveal(pane, item(node)?).await?,
@@ -165,13 +197,13 @@ impl Platform for Portable {
                     [range.start, range.end].map(|at| at.try_into().unwrap_or(u32::MAX));
                 self.tell(node, move |it, element| it.set_text_selection(element, from, to))
                     .await?;
+                self.selection = Some((node, range));
             }
             Effect::SetText { node, text } => {
+                self.selection = None;
                 self.tell(node, move |it, element| it.set_value(element, &text)).await?;
             }
-            Effect::InsertText { node, text, .. } => {
-                self.tell(node, move |it, element| it.type_text(element, &text)).await?;
-            }
+            Effect::InsertText { node, text, .. } => self.insert(&item(node)?.node, text).await?,
             Effect::SetNumber { node, value } => {
                 self.tell(node, move |it, element| it.set_numeric_value(element, value)).await?;
             }

@@ -16,7 +16,8 @@ use crate::{
     publish,
 };
 
-/// A reading this young serves the next step of the same request.
+/// A reading serves the next step of the same request for a tenth of the time that it took, or
+/// for this long.
 const FRESH: Duration = Duration::from_millis(15);
 
 /// The least pause between readings for waits and subscriptions.
@@ -46,8 +47,8 @@ pub(crate) struct Worker<P> {
     rules: Rules,
     layout: Layout,
     panes: Vec<Pane>,
-    /// When the last reading ended, if it still counts.
-    read_at: Option<Instant>,
+    /// Until when the last reading is fresh, if it counts at all.
+    fresh_until: Option<Instant>,
     /// The published tree is that of `panes`, and whether it says that the app is at rest.
     published: Option<bool>,
     is_gone: bool,
@@ -56,7 +57,7 @@ pub(crate) struct Worker<P> {
 impl<P: Platform> Worker<P> {
     pub(crate) fn new(platform: P, rules: Rules) -> Self {
         let (layout, panes) = Default::default();
-        Self { platform, rules, layout, panes, read_at: None, published: None, is_gone: false }
+        Self { platform, rules, layout, panes, fresh_until: None, published: None, is_gone: false }
     }
 
     pub(crate) async fn run(mut self, mut inbox: mpsc::UnboundedReceiver<Order>) {
@@ -124,13 +125,13 @@ impl<P: Platform> Worker<P> {
     }
 
     fn is_fresh(&self) -> bool {
-        self.read_at.is_some_and(|at| at.elapsed() < FRESH)
+        self.fresh_until.is_some_and(|at| Instant::now() < at)
     }
 
     /// Reads the app unless it is known to be as it was, and says whether it has changed.
     async fn catch_up(&mut self) -> Result<bool, Error> {
         let is_unchanged = self.platform.is_unchanged().await;
-        if self.noting_the_end(is_unchanged)? && self.read_at.is_some() {
+        if self.noting_the_end(is_unchanged)? && self.fresh_until.is_some() {
             return Ok(false);
         }
         self.read().await
@@ -138,14 +139,15 @@ impl<P: Platform> Worker<P> {
 
     /// Says whether the app has changed.
     async fn read(&mut self) -> Result<bool, Error> {
-        self.read_at = None;
+        self.fresh_until = None;
         // An app can start its own surface at any time.
         refuse_hosts(self.platform.profile().pid)
             .map_err(|it| Error::unsupported(it.to_string()))?;
+        let start = Instant::now();
         let tops = self.platform.read().await;
         let tops = self.noting_the_end(tops)?;
         let panes = self.layout.arrange(tops);
-        self.read_at = Some(Instant::now());
+        self.fresh_until = Some(Instant::now() + FRESH.max(start.elapsed() / 10));
         let has_changed = panes != self.panes;
         if has_changed {
             (self.panes, self.published) = (panes, None);
@@ -198,7 +200,7 @@ impl<P: Platform> Worker<P> {
             pane.ok_or_else(|| Error::not_actionable("the app shows no window; wait for one"))?;
         let gesture = gesture(effect, pane);
         let sent = self.platform.perform(effect, pane).await;
-        match self.noting_the_end(sent).inspect_err(|_| self.read_at = None)? {
+        match self.noting_the_end(sent).inspect_err(|_| self.fresh_until = None)? {
             Sent::Nothing => {}
             Sent::Input(lag) => match self.settle(lag).await {
                 // It may have been told to close.

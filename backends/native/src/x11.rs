@@ -74,10 +74,6 @@ impl Display {
 
     /// Moves windows that think they are at the origin to where they are.
     pub(crate) fn place(&self, tops: &mut [Node]) -> Result<(), Error> {
-        fn shift(node: &mut Node, by: Point) {
-            node.rect = moved(node.rect, by.x, by.y);
-            node.children.iter_mut().for_each(|child| shift(child, by));
-        }
         let sheets = self.sheets()?;
         for top in tops {
             let (width, height) = (top.rect.width(), top.rect.height());
@@ -94,6 +90,7 @@ impl Display {
                 _ => ((rect.width() - width) / 2.0, (rect.height() - height) / 2.0),
             };
             shift(top, Point { x: rect.min.x + left, y: rect.min.y + down });
+            place_popups(&sheets, top);
         }
         Ok(())
     }
@@ -174,6 +171,26 @@ impl Display {
             self.x.get_property(false, window, property, AtomEnum::ANY, 0, 4096)?.reply()?;
         Ok(reply.value32().into_iter().flatten().collect())
     }
+}
+
+fn shift(node: &mut Node, by: Point) {
+    node.rect = moved(node.rect, by.x, by.y);
+    node.children.iter_mut().for_each(|child| shift(child, by));
+}
+
+/// A popover says that it is at the corner of what opened it. Its window has its size.
+fn place_popups(sheets: &[Sheet], node: &mut Node) {
+    let said = node.rect;
+    let fits = |own: &Own| {
+        let gaps = [own.rect.width() - said.width(), own.rect.height() - said.height()];
+        own.is_popup && gaps.iter().all(|gap| gap.abs() < 1.0)
+    };
+    if node.plane == Plane::Menu
+        && let Some(Own { rect, .. }) = only(sheets, None, fits)
+    {
+        shift(node, Point { x: rect.min.x - said.min.x, y: rect.min.y - said.min.y });
+    }
+    node.children.iter_mut().for_each(|child| place_popups(sheets, child));
 }
 
 /// The window that shows a layer. There is none if the toolkit's pixels are not the screen's, as

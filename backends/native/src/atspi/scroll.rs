@@ -6,7 +6,7 @@ use atspi_common::State;
 use tokio::time::sleep;
 use transom_core::{Error, Point, Role};
 
-use super::AtSpi;
+use super::{AtSpi, Toolkit};
 use crate::{
     pane::{Item, Pane},
     platform::{Scroller, Sent},
@@ -23,11 +23,8 @@ impl AtSpi {
         let nothing = || Error::not_actionable("nothing scrolls there; aim at a list or a text");
         let item = pane.item_at(at).ok_or_else(nothing)?;
         // Qt lists no scroll bars for a table.
-        let table = std::iter::once(item)
-            .chain(pane.around(item))
-            .find(|it| matches!(it.node.role, Role::Table | Role::Tree | Role::List));
-        if table.is_some() && self.toolkit == super::Toolkit::Qt && !item.node.role.is_text_field()
-        {
+        let is_in_table = matches!(item.node.role, Role::Table | Role::Cell | Role::Tree | Role::TreeItem | Role::List | Role::ListItem);
+        if is_in_table && self.toolkit == Toolkit::Qt {
             return self.display("scrolling a table")?.turn_wheel(pane, at, by);
         }
         let scrollers = Scroller::around(pane, item);

@@ -105,6 +105,9 @@ fn drop_class_name(node: &mut Node) {
     if is_class && name.ends_with("Popover") {
         (node.role, node.plane) = (Role::Menu, Plane::Menu);
     }
+    if name == "GtkListItemWidget" {
+        node.role = Role::ListItem;
+    }
     if !is_class && node.role != Role::Generic {
         let halves = name.split_at_checked(name.len() / 2);
         let half = halves.filter(|(one, other)| other.strip_prefix(' ') == Some(one));
@@ -114,8 +117,9 @@ fn drop_class_name(node: &mut Node) {
 
 /// The first label inside, in the same plane.
 fn words(node: &Node) -> Option<String> {
-    let mut inside = node.children.iter().filter(|child| child.plane == Plane::Same && child.rect.has_area());
- inside.find_map(|child| match child.role {
+    let mut inside =
+        node.children.iter().filter(|child| child.plane == Plane::Same && child.rect.has_area());
+    inside.find_map(|child| match child.role {
         Role::Label | Role::Button => child.name.clone(),
         _ => words(child),
     })

@@ -8,14 +8,18 @@ use crate::node::{Node, Plane, rect_of};
 /// Gives `None` for what is hidden.
 pub(super) fn node(element: &ElementData, handle: Handle, depth: usize) -> Option<Node> {
     let ElementData { role: class, states, name, value, numeric_value, raw, .. } = element;
-    if !states.visible || *class == Class::Tooltip {
+    let size = |length: u32| length.try_into().unwrap_or(0);
+    let rect = element.bounds.map(|it| rect_of(it.x, it.y, size(it.width), size(it.height)));
+    let rect = rect.unwrap_or_default();
+    let is_closed_menu = matches!(class, Class::Menu | Class::MenuItem) && !rect.has_area();
+    if !states.visible || is_closed_menu || *class == Class::Tooltip {
         return None;
     }
     let says = |key: &str, word: &str| raw.get(key).is_some_and(|own| own == word);
     let password = says("ax_subrole", "AXSecureTextField") || says("atspi_role", "password text");
     let plane = match class {
         _ if depth == 0 && states.modal => Plane::Modal,
-        Class::Menu if name.is_none() => Plane::Floating,
+        Class::Menu | Class::Window if name.is_none() => Plane::Floating,
         _ => Plane::Same,
     };
     let role = match class {
@@ -23,7 +27,7 @@ pub(super) fn node(element: &ElementData, handle: Handle, depth: usize) -> Optio
         Class::Menu if plane == Plane::Same => Role::MenuItem,
         _ => role(*class),
     };
-    let size = |length: u32| length.try_into().unwrap_or(0);
+
     let text = value.clone().or_else(|| role.is_text_field().then(String::new));
     Some(Node {
         handle,
@@ -49,10 +53,7 @@ pub(super) fn node(element: &ElementData, handle: Handle, depth: usize) -> Optio
         // The library does not report passwords on every system.
         may_be_secret: *class == Class::TextField,
         focused: states.focused,
-        rect: element
-            .bounds
-            .map(|it| rect_of(it.x, it.y, size(it.width), size(it.height)))
-            .unwrap_or_default(),
+        rect,
         plane,
         ..Node::default()
     })

@@ -10,8 +10,7 @@ use x11rb::{
     protocol::{
         xproto::{
             ConfigureWindowAux, ConnectionExt, ENTER_NOTIFY_EVENT, EventMask, GrabMode, GrabStatus,
-            KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyButMask, MOTION_NOTIFY_EVENT, ModMask,
-            StackMode,
+            KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyButMask, ModMask, StackMode,
         },
         xtest::ConnectionExt as _,
     },
@@ -129,15 +128,11 @@ impl Display {
         for (_, keysym) in MODIFIERS.into_iter().filter(|&(mask, _)| held.contains(mask)) {
             modifiers.push(self.keycode(keysym)?.ok_or(Failed)?.0);
         }
-        let pointer = self.x.query_pointer(self.root)?.reply()?;
         modifiers.iter().try_for_each(|&key| fake(KEY_PRESS_EVENT, key, (0, 0)))?;
         for &(kind, detail, _, at) in steps.iter().filter(|step| step.0 != ENTER_NOTIFY_EVENT) {
             fake(kind, detail, (coordinate(at.x), coordinate(at.y)))?;
         }
         modifiers.iter().try_for_each(|&key| fake(KEY_RELEASE_EVENT, key, (0, 0)))?;
-        if steps.iter().any(|step| step.0 == MOTION_NOTIFY_EVENT) {
-            fake(MOTION_NOTIFY_EVENT, 0, (pointer.root_x, pointer.root_y))?;
-        }
         Ok(self.x.sync()?)
     }
 }

@@ -70,7 +70,7 @@ impl Display {
     pub(crate) fn click(&self, pane: &Pane, at: Point, click: Click) -> Result<(), Error> {
         let button = if click.button == Button::Secondary { 3 } else { 1 };
         let clicks = std::iter::repeat_n(button, click.count.into());
-        self.buttons(pane, at, mask(click.modifiers), clicks)
+        self.deliver(&self.pointer_window(pane, at)?, clicks_at(at, mask(click.modifiers), clicks))
     }
 
     pub(crate) fn turn_wheel(&self, pane: &Pane, at: Point, by: Point) -> Result<(), Error> {
@@ -78,7 +78,9 @@ impl Display {
             let count = usize::from(coordinate((distance.abs() / NOTCH).ceil()).unsigned_abs());
             std::iter::repeat_n(back + u8::from(distance > 0.0), count.min(MAX_NOTCHES))
         };
-        self.buttons(pane, at, KeyButMask::default(), notches(by.y, 4).chain(notches(by.x, 6)))
+        let steps = clicks_at(at, KeyButMask::default(), notches(by.y, 4).chain(notches(by.x, 6)));
+        // Qt takes a wheel only from a real device.
+        self.fake(&self.pointer_window(pane, at)?, &steps.collect::<Vec<_>>())
     }
 
     /// Presses at a point. If it `slips`, it lets go outside the window, which is no click.
@@ -89,20 +91,6 @@ impl Display {
         let press = [(BUTTON_PRESS_EVENT, 1, none, at), (MOTION_NOTIFY_EVENT, 0, down, end)];
         let steps = approach(at).chain(press).chain([(BUTTON_RELEASE_EVENT, 1, down, end)]);
         self.deliver(&own, steps)
-    }
-
-    fn buttons(
-        &self,
-        pane: &Pane,
-        at: Point,
-        held: KeyButMask,
-        buttons: impl Iterator<Item = u8>,
-    ) -> Result<(), Error> {
-        let clicks = buttons.flat_map(|button| {
-            let down = held | if button <= 5 { 0x80_u16 << button } else { 0 };
-            [(BUTTON_PRESS_EVENT, button, held, at), (BUTTON_RELEASE_EVENT, button, down, at)]
-        });
-        self.deliver(&self.pointer_window(pane, at)?, approach(at).chain(clicks))
     }
 
     /// Toolkits pass keys on to an open menu themselves.
@@ -185,6 +173,13 @@ impl Display {
             |level: usize| keys().find(|(_, symbols)| symbols.get(level) == Some(&keysym));
         Ok([false, true].into_iter().find_map(|shift| Some((at_level(shift.into())?.0, shift))))
     }
+}
+
+fn clicks_at(at: Point, held: KeyButMask, buttons: impl Iterator<Item = u8>) -> impl Iterator<Item = Step> {
+    approach(at).chain(buttons.flat_map(move |button| {
+        let down = held | if button <= 5 { 0x80_u16 << button } else { 0 };
+        [(BUTTON_PRESS_EVENT, button, held, at), (BUTTON_RELEASE_EVENT, button, down, at)]
+    }))
 }
 
 fn approach(at: Point) -> impl Iterator<Item = Step> {
