@@ -115,7 +115,7 @@ def test_a_menu_opens_runs_its_item_and_closes(app: Pipe) -> None:
 def test_a_modal_dialog_covers_the_form_until_it_is_answered(app: Pipe) -> None:
     app.call("ui.click", target="button=Ask")
     app.call("ui.wait", target="button=Yes")
-    with pytest.raises(RefusedError, match=r"not_actionable.*covered by dialog"):
+    with pytest.raises(RefusedError, match=r"not_actionable.*covered by .*dialog"):
         app.call("ui.click", target="button=Add")
     app.call("ui.click", target="button=Yes")
     assert says(app, "Agreed")

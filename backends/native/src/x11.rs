@@ -20,6 +20,9 @@ use crate::node::{Node, Plane, moved, rect_of};
 /// How far an edge of a window can be from where its toolkit says: a title bar, or a shadow.
 const FRAME: f32 = 80.0;
 
+/// Where a window goes that cannot be placed, so that no other is taken for it.
+const NOWHERE: Point = Point { x: -1e5, y: -1e5 };
+
 x11rb::atom_manager! {
     Atoms: AtomsCookie { _NET_CLIENT_LIST, _NET_WM_NAME, _NET_WM_STATE, _NET_WM_STATE_MODAL, _GTK_FRAME_EXTENTS, }
 }
@@ -82,6 +85,7 @@ impl Display {
                 !own.is_popup && margins.iter().all(|margin| (0.0..=2.0 * FRAME).contains(margin))
             };
             let Some(Own { window, rect, .. }) = only(&sheets, top.name.as_deref(), fits) else {
+                shift(top, NOWHERE);
                 continue;
             };
             let (left, down) = match self.numbers(*window, self.atoms._GTK_FRAME_EXTENTS).as_deref()

@@ -23,7 +23,10 @@ impl AtSpi {
         let nothing = || Error::not_actionable("nothing scrolls there; aim at a list or a text");
         let item = pane.item_at(at).ok_or_else(nothing)?;
         // Qt lists no scroll bars for a table.
-        let is_in_table = matches!(item.node.role, Role::Table | Role::Cell | Role::Tree | Role::TreeItem | Role::List | Role::ListItem);
+        let is_in_table = matches!(
+            item.node.role,
+            Role::Table | Role::Cell | Role::Tree | Role::TreeItem | Role::List | Role::ListItem
+        );
         if is_in_table && self.toolkit == Toolkit::Qt {
             return self.display("scrolling a table")?.turn_wheel(pane, at, by);
         }

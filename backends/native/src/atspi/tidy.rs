@@ -86,7 +86,10 @@ pub(super) fn after(mut node: Node, toolkit: Toolkit) -> Option<Node> {
         (Toolkit::Gtk3, Role::MenuItem) if node.toggles.expanded.is_some() => {
             gather_submenu(&mut node)
         }
-        (Toolkit::Gtk3 | Toolkit::Qt, Role::Combobox) => node.value = node.name.take(),
+        (Toolkit::Gtk3 | Toolkit::Qt, Role::Combobox) => {
+            let has_entry = node.children.iter().any(|child| child.role.is_text_field());
+            node.value = node.name.take().filter(|_| !has_entry);
+        }
         (_, role) if role.is_pressed() => name_after_labels(&mut node),
         _ => {}
     }

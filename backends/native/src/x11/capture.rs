@@ -8,13 +8,15 @@ use x11rb::{
 
 use super::{Display, Failed, Own, coordinate, window_of};
 use crate::{
-    node::{moved, rect_of},
-    pane::{Item, Pane},
+    node::{Plane, moved, rect_of},
+    pane::Pane,
     platform::lacks,
 };
 
 /// What stands for all that is not the pane's: the desktop, and whatever lies on top.
 const BLANK: Pixel = [0x30, 0x32, 0x36, 0xff];
+
+const MAX_SIDE: usize = 8192;
 
 impl Display {
     pub(crate) fn capture(&self, pane: &Pane) -> Result<Picture, Error> {
@@ -25,35 +27,49 @@ impl Display {
     fn compose(&self, pane: &Pane) -> Result<Picture, Error> {
         let sheets = self.sheets()?;
         let screen = self.screen()?;
+        let mut known = Vec::new();
+        for root in pane.roots() {
+            match window_of(&sheets, &root.node) {
+                Ok(own) => known.push((own.window, root)),
+                Err(_) if matches!(root.node.plane, Plane::Menu | Plane::Floating) => {}
+                Err(error) => return Err(error),
+            }
+        }
         let bounds = pane.bounds();
         let [width, height] =
             [bounds.width(), bounds.height()].map(|it| usize::from(coordinate(it).unsigned_abs()));
+        if width.max(height) > MAX_SIDE {
+            return Err(Error::limit(format!(
+                "a picture is at most {MAX_SIDE} pixels a side; close a menu or a dialog"
+            )));
+        }
         let mut picture = Picture {
             window: pane.handle(),
             width,
             pixels: vec![BLANK; width * height],
             scale: 1.0,
         };
-        pane.roots().next().map(|root| window_of(&sheets, &root.node)).transpose()?;
-        let known =
-            |root: &Item| Some((window_of(&sheets, &root.node).ok()?.window, root.node.rect));
-        let known: Vec<_> = pane.roots().filter_map(known).collect();
 
         for sheet in &sheets {
-            let covered = picture.patch(pane.local(sheet.outline));
-            picture.rows_mut(covered).for_each(|row| row.fill(BLANK));
+            blank(&mut picture, pane.local(sheet.outline));
             // A tooltip or another window of the app is not in this pane's tree, so has no masks.
             let Some(own) = &sheet.own else { continue };
-            let Some(&(_, layer)) = known.iter().find(|&&(window, _)| window == own.window) else {
+            let Some(&(_, root)) = known.iter().find(|&&(window, _)| window == own.window) else {
                 continue;
             };
-            let area = layer.within(own.rect).within(screen);
+            let area = root.node.rect.within(own.rect).within(screen);
             if area.has_area() {
                 let (pixels, row_length) = self.pixels(own, area)?;
                 let patch = picture.patch(pane.local(area));
                 for (row, source) in picture.rows_mut(patch).zip(pixels.chunks_exact(row_length)) {
                     row.iter_mut().zip(source).for_each(|(to, from)| *to = *from);
                 }
+            }
+            // The core takes the masks off what a dialog covers, wherever that is in the stack.
+            for dialog in
+                pane.roots().filter(|it| it.layer > root.layer && it.node.plane == Plane::Modal)
+            {
+                blank(&mut picture, pane.local(dialog.node.rect));
             }
         }
         Ok(picture)
@@ -82,4 +98,8 @@ impl Display {
             image.data.as_chunks().0.iter().map(|&[blue, green, red, _]| [red, green, blue, 0xff]);
         Ok((pixels.collect(), width.into()))
     }
+}
+
+fn blank(picture: &mut Picture, area: Rect) {
+    picture.rows_mut(picture.patch(area)).for_each(|row| row.fill(BLANK));
 }

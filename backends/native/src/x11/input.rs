@@ -175,7 +175,11 @@ impl Display {
     }
 }
 
-fn clicks_at(at: Point, held: KeyButMask, buttons: impl Iterator<Item = u8>) -> impl Iterator<Item = Step> {
+fn clicks_at(
+    at: Point,
+    held: KeyButMask,
+    buttons: impl Iterator<Item = u8>,
+) -> impl Iterator<Item = Step> {
     approach(at).chain(buttons.flat_map(move |button| {
         let down = held | if button <= 5 { 0x80_u16 << button } else { 0 };
         [(BUTTON_PRESS_EVENT, button, held, at), (BUTTON_RELEASE_EVENT, button, down, at)]
