@@ -177,7 +177,7 @@ impl Scene {
             for index in in_layer().filter(|&at| !self.is_inside_mark(at)) {
                 self.paint(&mut picture, index);
             }
-            if self.exposure == Exposure::MarkedOnly {
+            if self.exposure == Exposure::MarkedOnly && (root.is_none() || opaque.has_area()) {
                 for index in in_layer().filter(|&at| self.is_inside_mark(at)) {
                     let patch = picture.patch(self.scope(index));
                     picture.rows_mut(patch).for_each(|row| row.fill([2; 4]));
