@@ -54,7 +54,8 @@ def test_no_answer_is_the_default_and_escape_gives_none(person: Person) -> None:
 
 
 def test_clicks_give_no_answer_until_the_prompt_has_armed(person: Person) -> None:
-    caller = asking(person)
+    caller, agent = asking(person), person.app.key_holder()
+    agent.wait_for("notes.add")
     person.click(REVIEW)
     allow = person.reader.find(READ_AND_ACT).rect
     person.app.desktop.press("Escape")
@@ -67,7 +68,7 @@ def test_clicks_give_no_answer_until_the_prompt_has_armed(person: Person) -> Non
     # A slow machine can only make this longer.
     start = time.monotonic()
     person.app.main.click(review)
-    until(lambda: QUESTION in person.reader.names(), "the prompt")
+    until(lambda: not agent.call("ui.hit_test", id="notes.add")["reachable"], "the prompt")
     until(is_admitted_after_a_click, "an answer")
     assert time.monotonic() - start >= ARMING_SECONDS
 
