@@ -158,15 +158,13 @@ impl Pane {
         let index = self.items.len();
         let above = parent.and_then(|parent| self.items.get(parent));
         node.traits.disabled |= above.is_some_and(|above| above.node.traits.disabled);
-        let (layer, shown) = match above.filter(|_| node.plane == Plane::Same) {
-            Some(above) => (above.layer, node.rect.within(clip)),
-            None => {
-                self.layers.push(index);
-                (self.layers.len() - 1, node.rect)
-            }
-        };
-        let is_root = self.layers.last() == Some(&index);
-        let clip = if node.clips || is_root { shown } else { clip };
+        let inside = above.filter(|_| node.plane == Plane::Same).map(|above| above.layer);
+        let layer = inside.unwrap_or(self.layers.len());
+        let shown = if inside.is_some() { node.rect.within(clip) } else { node.rect };
+        if inside.is_none() {
+            self.layers.push(index);
+        }
+        let clip = if node.clips || inside.is_none() { shown } else { clip };
         if node.role == Role::Generic {
             // To the core, a focusable generic is a widget that takes typing.
             node.traits.focusable &= node.children.is_empty();

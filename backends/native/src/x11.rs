@@ -20,6 +20,9 @@ use crate::node::{Node, Plane, moved, rect_of};
 /// How far an edge of a window can be from where its toolkit says: a title bar, or a shadow.
 const FRAME: f32 = 80.0;
 
+/// The most that the margins of a popover come to, along one side.
+const MARGINS: f32 = 16.0;
+
 /// Where a window goes that cannot be placed, so that no other is taken for it.
 const NOWHERE: Point = Point { x: -1e5, y: -1e5 };
 
@@ -182,19 +185,28 @@ fn shift(node: &mut Node, by: Point) {
     node.children.iter_mut().for_each(|child| shift(child, by));
 }
 
-/// A popover says that it is at the corner of what opened it. Its window has its size.
-fn place_popups(sheets: &[Sheet], node: &mut Node) {
-    let said = node.rect;
-    let fits = |own: &Own| {
-        let gaps = [own.rect.width() - said.width(), own.rect.height() - said.height()];
-        own.is_popup && gaps.iter().all(|gap| gap.abs() < 1.0)
-    };
-    if node.plane == Plane::Menu
-        && let Some(Own { rect, .. }) = only(sheets, None, fits)
-    {
-        shift(node, Point { x: rect.min.x - said.min.x, y: rect.min.y - said.min.y });
+/// A popover says that it is at the corner of what opened it, plus its own margin. Its window has
+/// its size, plus the margins.
+fn place_popups(sheets: &[Sheet], opener: &mut Node) {
+    let corner = opener.rect.min;
+    for node in &mut opener.children {
+        let said = node.rect;
+        let spare =
+            |own: &Own| [own.rect.width() - said.width(), own.rect.height() - said.height()];
+        let fits =
+            |own: &Own| own.is_popup && spare(own).iter().all(|it| (0.0..=MARGINS).contains(it));
+        if node.plane == Plane::Menu {
+            let by = only(sheets, None, fits).map_or(NOWHERE, |own| {
+                let [across, down] = spare(own);
+                Point {
+                    x: own.rect.min.x - said.min.x + (said.min.x - corner.x).clamp(0.0, across),
+                    y: own.rect.min.y - said.min.y + (said.min.y - corner.y).clamp(0.0, down),
+                }
+            });
+            shift(node, by);
+        }
+        place_popups(sheets, node);
     }
-    node.children.iter_mut().for_each(|child| place_popups(sheets, child));
 }
 
 /// The window that shows a layer. There is none if the toolkit's pixels are not the screen's, as

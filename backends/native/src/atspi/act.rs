@@ -50,7 +50,9 @@ impl AtSpi {
                     Some(text) => self.toolkit.offset(text, at),
                     None => at.try_into().unwrap_or(i32::MAX),
                 });
-                select(field, from, to).await?;
+                // A refusal would give away the length of a password.
+                let end = field.length().await?.unwrap_or(0);
+                select(field, from.min(end), to.min(end)).await?;
             }
             Effect::SetText { node, ref text } => {
                 let field = self.field(pane, item(node)?).await?;
@@ -220,7 +222,9 @@ async fn select(field: Object<'_>, from: i32, to: i32) -> Result<(), Error> {
     if from == to {
         return Ok(());
     }
-    took(field.call(TEXT, "AddSelection", &(from, to)).await?, "select the text")
+    // GTK 4 selects, and gives no answer.
+    _ = timeout(ACTION_ANSWER, field.call::<bool>(TEXT, "AddSelection", &(from, to))).await;
+    took(Some(field.selection().await? == (from, to)), "select the text")
 }
 
 /// The bus drops a connection that sends a NUL.

@@ -84,7 +84,7 @@ pub(super) fn after(mut node: Node, toolkit: Toolkit) -> Option<Node> {
             node.role = Role::Group;
         }
         (Toolkit::Gtk3, Role::MenuItem) if node.toggles.expanded.is_some() => {
-            gather_submenu(&mut node)
+            gather_submenu(&mut node);
         }
         (Toolkit::Gtk3 | Toolkit::Qt, Role::Combobox) => {
             let has_entry = node.children.iter().any(|child| child.role.is_text_field());

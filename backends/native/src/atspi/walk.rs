@@ -101,8 +101,7 @@ impl<'a> Walk<'a> {
             traits: roles::traits(class, states),
             focused: states.contains(State::Focused),
             rect: if is_showing { rect_of(x, y, width, height) } else { Rect::default() },
-            clips: self.toolkit == Toolkit::Qt
-                || matches!(class, Class::ScrollPane | Class::Viewport),
+            clips: self.toolkit == Toolkit::Qt || class == Class::ScrollPane,
             ..Node::default()
         };
         self.paths.borrow_mut().insert(node.handle, object.path.to_owned());
@@ -111,7 +110,7 @@ impl<'a> Walk<'a> {
             let inside = Place {
                 depth: place.depth + 1,
                 parent: node.role,
-                in_viewport: class == Class::Viewport
+                in_viewport: class == Class::ScrollPane
                     || (place.in_viewport
                         && matches!(
                             node.role,
@@ -183,7 +182,9 @@ impl<'a> Walk<'a> {
         let read = async |indices: std::ops::Range<i32>| {
             let paths = try_join_all(indices.map(|index| table.child(index))).await?;
             let mut nodes = self.nodes(paths.into_iter().flatten(), inside).await?;
-            nodes.retain(|node| node.rect.within(view).has_area());
+            nodes.retain(|node| {
+                node.rect.within(view).has_area() && !node.class.ends_with("row header")
+            });
             Ok::<_, Error>(nodes)
         };
         // One more than the columns, for the corner above the rows' own headers.
@@ -227,8 +228,13 @@ impl<'a> Walk<'a> {
         }
         while !among.is_empty() {
             let middle = among.start.midpoint(among.end);
-            let Some(cell) = table.child(middle).await? else { break };
-            if Object::new(self.line, &cell).rect(origin).await?.max.y > view.min.y {
+            // Qt places row headers as if nothing were scrolled, so a cell beside one counts too.
+            let mut is_reached = true;
+            for index in [middle, middle + 1] {
+                let Some(cell) = table.child(index).await? else { continue };
+                is_reached &= Object::new(self.line, &cell).rect(origin).await?.max.y > view.min.y;
+            }
+            if is_reached {
                 among.end = middle;
             } else {
                 among.start = middle + 1;
