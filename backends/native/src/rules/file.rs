@@ -57,6 +57,11 @@ impl FromStr for Rules {
     type Err = RulesError;
 
     fn from_str(text: &str) -> Result<Self, RulesError> {
+        // A file that has been cut short must not open what it used to gate.
+        if text.trim().is_empty() {
+            let cause = "the file is empty; write a [[rule]], or go without it".to_owned();
+            return Err(RulesError { line: 1, cause });
+        }
         let line_at = |at: usize| text.bytes().take(at).filter(|&byte| byte == b'\n').count() + 1;
         let file: File = toml::from_str(text).map_err(|error| RulesError {
             line: line_at(error.span().unwrap_or_default().start),

@@ -22,6 +22,11 @@ fn a_misspelt_key_is_an_error_with_its_line() {
 }
 
 #[test]
+fn an_empty_file_is_refused() {
+    assert!(refusal(" \n").contains("the file is empty"));
+}
+
+#[test]
 fn a_rule_has_to_pick_something_and_say_something() {
     for (rule, cause) in [
         ("exclude = true", "picks no element"),
@@ -51,10 +56,10 @@ fn shortcuts_are_allowed_until_a_rule_gates_something() {
     let allows = |rules: &str, chord: &str| {
         rules.parse::<Rules>().unwrap().catalog().chords.contains(&chord.parse().unwrap())
     };
-    assert!(allows("", "Mod+Shift+S"));
+    assert!(allows("# No rules", "Mod+Shift+S"));
     assert!(allows(&CLEAN.replace("private", "open"), "F5"));
     assert!(!allows(CLEAN, "Mod+Shift+S"));
     for pastes in ["Mod+V", "Mod+Shift+V", "Shift+Insert"] {
-        assert!(!allows("", pastes));
+        assert!(!allows("# No rules", pastes));
     }
 }
