@@ -17,6 +17,7 @@ use crate::{
 /// How many more passes an app gets that is still laying itself out.
 pub(super) const MAX_EXTRA_PASSES: u8 = 4;
 
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
 pub(super) struct Run {
     pub(super) receipt: Receipt,
     steps: VecDeque<Step>,
