@@ -136,6 +136,7 @@ impl Access {
         may_read(grant)?;
 
         let (queued, dropped) = poll.take(max);
+        self.surface.0.stage.catch_up_with_events();
         let refs = &mut self.surface.0.ledger.lock().common.refs;
         // The grant may have shrunk since they were queued.
         let events = (queued.into_iter().filter(|it| grant.covers(Grant::to_read(it.tier))))

@@ -24,6 +24,8 @@ pub(crate) struct Stage {
     /// The orders that the permit in progress lets the app run.
     pub(crate) errand: Mutex<Option<Arc<Errand>>>,
     pub(crate) subscribers: Subscribers,
+    /// Held from a tree's first event until the tree is shown.
+    publishing: Mutex<()>,
     step: Mutex<Option<Step>>,
     /// Whose permit is being carried out.
     actor: Mutex<Option<Caller>>,
@@ -76,6 +78,7 @@ impl Stage {
             shown: watch::Sender::default(),
             errand: Mutex::default(),
             subscribers: Subscribers::default(),
+            publishing: Mutex::default(),
             step: Mutex::default(),
             actor: Mutex::default(),
             last_pulse: Mutex::default(),
@@ -98,6 +101,7 @@ impl Stage {
 
     pub(crate) fn publish(&self, tree: Arc<Tree>) {
         self.pulse();
+        let _publishing = self.publishing.lock();
         let before = self.shown.borrow().tree.clone();
         // Events first, so that whoever sees the new tree finds them queued.
         if let Some(before) = &before {
@@ -105,6 +109,11 @@ impl Stage {
             self.subscribers.announce(before, &tree, actor.as_ref(), self.clock.now());
         }
         self.shown.send_modify(|shown| shown.tree = Some(tree));
+    }
+
+    /// Returns once the tree behind every queued event is shown, so that a read agrees with them.
+    pub(crate) fn catch_up_with_events(&self) {
+        drop(self.publishing.lock());
     }
 
     pub(crate) fn pulse(&self) {

@@ -255,7 +255,7 @@ impl Policy for Grants {
     }
 }
 
-struct Bell(Arc<Notify>);
+pub(crate) struct Bell(pub(crate) Arc<Notify>);
 
 impl Backend for Bell {
     fn wake(&self, _: Option<Handle>) {
@@ -263,7 +263,7 @@ impl Backend for Bell {
     }
 }
 
-struct TokioClock(Instant);
+pub(crate) struct TokioClock(pub(crate) Instant);
 
 impl Clock for TokioClock {
     fn now(&self) -> Duration {

@@ -12,5 +12,6 @@ mod permits;
 mod random;
 mod requests;
 mod scene;
+mod threads;
 mod twins;
 mod views;
