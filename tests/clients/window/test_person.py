@@ -94,8 +94,11 @@ def test_no_keystroke_crosses_from_one_window_to_another(
     agent, window = three.key_holder(), three.window(theirs)
     field = agent.rect(f"{theirs}.text")
     agent.call("ui.fill", id=f"{theirs}.text", text="|")
+    clicks = agent.subscribe(verb="clicked")
     window.activate()
     window.click(field)
+    # Within one frame, egui takes a field's keys before its click.
+    clicks.up_to(id=f"{theirs}.text")
     also = step("ui.click", id=f"{ours}.add")
     type_together(agent, three.desktop, f"{theirs}.text", f"{ours}.text", also)
 
