@@ -15,7 +15,7 @@ from typing import Any
 
 from apps import BUILD, TOOLKITS, piped, running
 
-ROUNDS = 3
+ROUNDS = int(os.environ.get("ROUNDS", "3"))
 RELEASE = BUILD.parent / "release" / "transom"
 APPS = [
     ["gtk3-widget-factory"],
