@@ -90,7 +90,7 @@ pub enum Error {
     },
 
     /// A wait ran out, or the app did not answer.
-    #[error("timeout: after {elapsed_ms} ms, {cause}")]
+    #[error("timeout: after {elapsed_ms} ms{}, {cause}", if_unknown(*outcome))]
     Timeout {
         /// What did not happen, and the next step.
         #[serde(skip)]
@@ -143,7 +143,7 @@ pub enum Error {
     },
 
     /// The app has closed.
-    #[error("app_gone: the app has closed; start it again and take a new snapshot")]
+    #[error("app_gone: the app has closed{}; start it again and take a new snapshot", if_unknown(*outcome))]
     AppGone {
         /// For an act, whether any of it reached the app.
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -168,7 +168,7 @@ pub enum CommandError {
     #[error("disabled: {id} cannot run now: {reason}")]
     Disabled { id: String, reason: String },
     /// Its params do not fit its schema.
-    #[error("bad_params: {id}: {msg}; describe the command to see its params")]
+    #[error("bad_params: {id}: {msg}")]
     BadParams { id: String, msg: String },
     /// It ran, and reported an error.
     #[error("failed: {id}: {msg}")]
@@ -176,6 +176,10 @@ pub enum CommandError {
     /// It panicked.
     #[error("panicked: {id} hit a bug in the app; check the app's state before going on")]
     Panicked { id: String },
+}
+
+fn if_unknown(outcome: Option<Outcome>) -> &'static str {
+    if outcome == Some(Outcome::Unknown) { " (the act may have run)" } else { "" }
 }
 
 fn did_you_mean(suggestions: &[String]) -> String {

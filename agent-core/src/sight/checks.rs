@@ -209,7 +209,19 @@ impl<'a> Sight<'a> {
             let cause = format!("{name} is observe-only; leave it to the user");
             return Err(Error::not_actionable(cause));
         }
+        if let Some(id) = self.undeclared_command(node, purpose) {
+            return Err(Error::not_actionable(format!(
+                "{name} runs {}, which the app has not declared; tell the app's author",
+                Quoted(id)
+            )));
+        }
         Ok(())
+    }
+
+    /// Nothing says what such a command needs, so a slip of the author's must not open it.
+    fn undeclared_command(&self, node: &Node, purpose: Use) -> Option<&'a str> {
+        let id = self.tree.text(node.command).filter(|_| purpose == Use::Act);
+        id.filter(|id| self.catalog.command(id).is_none())
     }
 
     /// Whether input must stay away from the node.
@@ -218,6 +230,7 @@ impl<'a> Sight<'a> {
             || (!node.exposed && node.traits.focusable)
             || (purpose == Use::Act && node.marks.observe_only)
             || !self.grant.covers(self.needs(node, purpose))
+            || self.undeclared_command(node, purpose).is_some()
     }
 
     /// Why the node at `index` bars input, unless the caller may not know that it is there.
@@ -269,5 +282,7 @@ fn spread(rect: Rect) -> impl Iterator<Item = Point> {
 }
 
 fn user_is_needed() -> Error {
-    Error::not_actionable("the app is showing something that only its user can answer; retry later")
+    Error::not_actionable(
+        "something that is only for the app's user is in the way; ask them to answer or close it",
+    )
 }

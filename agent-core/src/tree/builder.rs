@@ -37,6 +37,8 @@ pub struct NodeSpec<'a> {
     pub command: Option<&'a str>,
     /// It is a keyed row of a list: its handle follows the key, and ids need only be unique in it.
     pub row: bool,
+    /// Another row has its key, so the handles in it can pass from one to the other.
+    pub shares_key: bool,
     /// Its on/off values.
     pub toggles: Toggles,
     /// What can be done with it.
@@ -69,6 +71,7 @@ struct Ancestor {
     /// The tier of the list around that row. Which rows a list has is content.
     list_tier: Tier,
     inside_mark: bool,
+    shares_key: bool,
 }
 
 impl TreeBuilder {
@@ -112,6 +115,7 @@ impl TreeBuilder {
             row: if spec.row { Some(spec.handle) } else { above.row },
             list_tier: if spec.row { parent_tier } else { above.list_tier },
             inside_mark: marked || above.inside_mark,
+            shares_key: spec.shares_key || above.shares_key,
         };
         // How many widgets a withheld scope holds can follow its content, so only those that the
         // author named are listed, and those without which a reader could not make sense of the app.
@@ -154,7 +158,7 @@ impl TreeBuilder {
             listed_from,
             exposed: !marks.excluded && (here.inside_mark || !self.tree.marked_only),
             marked,
-            keyed: here.row.is_some(),
+            keyed: here.row.is_some() && !here.shares_key,
             echo: false,
         };
         self.tree.nodes.push(node);

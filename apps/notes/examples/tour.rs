@@ -36,7 +36,7 @@ async fn tour(folder: &Path) -> Result<(), AppError> {
     reader.is_refused("needs_grant", "ui_click", json!({ "target": "button=New Note" })).await?;
     reader.client.close().await?;
 
-    heading("An operator adds and edits a note, and sees each result in the reply");
+    heading("In a fresh copy of the app, an operator adds and edits a note, and sees each result");
     let operator = Agent::start("operator", Grant::OPERATOR, &["mcp"], folder).await?;
     operator.gets("Untitled", "ui_click", json!({ "target": "button=New Note" })).await?;
     let title = json!({ "target": "id=notes.title", "text": "Call the plumber", "submit": true });

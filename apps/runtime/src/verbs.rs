@@ -45,6 +45,7 @@ pub enum Verb {
     Call(Call),
 }
 
+/// With no verb, the app opens its window
 #[derive(Parser)]
 struct Arguments {
     #[command(subcommand)]
@@ -52,10 +53,13 @@ struct Arguments {
 }
 
 impl Verb {
-    /// The verb of this process, if its first argument is one. Bad arguments end the process.
+    /// The verb of this process, if its first argument is one. Bad arguments after a verb end the
+    /// process, and so does a request for help. Any other first argument is the app's own.
     pub fn from_args() -> Option<Self> {
         let first = std::env::args_os().nth(1)?;
-        Self::has_subcommand(first.to_str()?).then(|| Arguments::parse().verb)
+        let first = first.to_str()?;
+        (Self::has_subcommand(first) || matches!(first, "help" | "--help" | "-h"))
+            .then(|| Arguments::parse().verb)
     }
 
     /// Carries it out for the app with this `id`. Whoever runs it gets `grant`, up to the ceiling.

@@ -21,7 +21,8 @@ pub fn mark<'a>(id: impl Into<Cow<'a, str>>) -> Mark<'a> {
 }
 
 /// Starts a mark for one row of a list. Its refs follow `key` wherever the row moves, and ids
-/// inside it need only be unique in it.
+/// inside it need only be unique in it. Keys have to be unique in their `Ui`: the refs of rows
+/// that share one go stale instead.
 pub fn row<'a>(key: impl Hash + Debug) -> Mark<'a> {
     Mark { key: Some(Id::unique(key)), ..Mark::default() }
 }
@@ -85,7 +86,8 @@ impl<'a> Mark<'a> {
         Self { width: Some(width), ..self }
     }
 
-    /// Fixes its height, so that the layout does not tell how tall its content is.
+    /// Fixes its height, so that the layout does not tell how tall its content is. What does not
+    /// fit is cut off, for the person too.
     pub fn height(self, height: f32) -> Self {
         Self { height: Some(height), ..self }
     }
@@ -125,9 +127,12 @@ impl<'a> Mark<'a> {
             self.width.unwrap_or(available.width()),
             self.height.unwrap_or(available.height()),
         );
-        let mut builder = match self.key {
-            Some(key) => UiBuilder::new().scope_id(ui.scope_id().with(key)),
-            None => UiBuilder::new().id_salt(&self.id),
+        let keyed = self.key.map(|key| ui.scope_id().with(key));
+        // Two lists in one `Ui` can use the same keys. Then their rows go by position.
+        let taken = keyed.filter(|&id| ui.viewport(|it| it.this_pass.widgets.contains(id)));
+        let mut builder = match keyed.filter(|_| taken.is_none()) {
+            Some(id) => UiBuilder::new().scope_id(id),
+            None => UiBuilder::new().id_salt((&self.id, self.key)),
         };
         let is_fixed = self.width.or(self.height).is_some();
         let room = next_place(*ui.layout()).align_size_within_rect(size, available);
@@ -151,6 +156,12 @@ impl<'a> Mark<'a> {
             rect = Rect::from_x_y_ranges(rect.x_range(), room.y_range());
         }
         drop(child);
+        if let Some(first) = taken {
+            Recorder::write(ui.ctx(), |records| {
+                records.note(first).shares_key = true;
+                records.note(scope).shares_key = true;
+            });
+        }
 
         if hides || is_fixed {
             clip_since(ui, first_shape, rect);

@@ -59,6 +59,8 @@ pub struct Note {
     pub command: Option<String>,
     /// It is a keyed row.
     pub is_row: bool,
+    /// It is a row's scope, and another row in the same `Ui` has its key.
+    pub shares_key: bool,
     /// That of all the scopes that it was made in.
     pub restriction: Restriction,
     /// For a restricted scope, the part of it that is on screen, in its layer's coordinates.

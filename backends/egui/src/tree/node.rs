@@ -38,6 +38,7 @@ impl<'a> Described<'a> {
             id,
             given_name: said.and_then(|said| said.name.as_deref()),
             command: said.and_then(|said| said.command.as_deref()),
+            shares_key: said.is_some_and(|said| said.shares_key),
             row: said.is_some_and(|said| said.is_row),
             marks: said.map(|said| super::marks(said.restriction)).unwrap_or_default(),
             ..NodeSpec::default()

@@ -4,7 +4,7 @@ use egui::{Key, Modifiers};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use transom::{Command, Commands, Failure, Grant, Needs, NoParams, Tier};
+use transom::{AgentExt, Command, Commands, Failure, Grant, Needs, NoParams, Tier};
 
 use crate::fixture::{App, app_with, assert_has, assert_lacks, notes, terms};
 
@@ -77,7 +77,10 @@ fn errors_have_the_protocols_details() {
     for (command, detail) in [
         ("ad", json!({ "kind": "unknown", "id": "ad", "suggestions": ["add"] })),
         ("peek", json!({ "kind": "disabled", "id": "peek", "reason": "it is overdrawn" })),
-        ("add", json!({ "kind": "bad_params", "id": "add", "msg": "missing field `by`" })),
+        (
+            "add",
+            json!({ "kind": "bad_params", "id": "add", "msg": "missing field `by`; it takes by" }),
+        ),
         ("fail", json!({ "kind": "failed", "id": "fail", "msg": "the pin 1234 is wrong" })),
         ("crash", json!({ "kind": "panicked", "id": "crash" })),
     ] {
@@ -181,4 +184,18 @@ fn a_wrong_declaration_is_an_error_at_the_start() {
             cause,
         );
     }
+}
+
+#[test]
+fn a_button_whose_command_is_misspelt_is_refused() {
+    let mut app = crate::fixture::app(0, |ui, clicks| {
+        *clicks += i32::from(ui.button("Pay").agent_command("biling.pay").clicked());
+    });
+    let at = app.center("text=Pay");
+    for target in [json!("text=Pay"), json!({ "x": at.x, "y": at.y })] {
+        let fault = app.refused("not_actionable", "ui.click", json!({ "target": target }));
+        assert_has(&fault.message, r#""biling.pay", which the app has not declared"#);
+    }
+    app.refused("not_actionable", "ui.press", json!({ "keys": "Tab Enter" }));
+    assert_eq!(*app.state(), 0);
 }

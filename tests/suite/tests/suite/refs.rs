@@ -94,3 +94,22 @@ fn a_callers_own_act_may_rename_its_target_but_nobody_elses() {
     let fault = app.refused("stale_ref", "ui.click", json!({ "ref": button }));
     assert_has(&fault.message, r#"was button "Start" and is now button "Stop""#);
 }
+
+#[test]
+fn two_lists_with_the_same_keys_are_both_listed_and_no_ref_strays() {
+    let mut app = app((vec![1, 2], Vec::new()), |ui, (open, deleted)| {
+        for (list, keys) in [("open", open.clone()), ("done", vec![1, 2])] {
+            for key in keys {
+                row(key).show(ui, |ui| {
+                    ui.label(format!("{list} {key}"));
+                    deleted.extend(ui.button("Delete").clicked().then_some((list, key)));
+                });
+            }
+        }
+    });
+    let buttons = app.ok("ui.find", json!({ "role": "button" }))["elements"].take();
+    app.ok("ui.click", json!({ "ref": buttons[3]["ref"] }));
+    app.change(|(open, _)| open.retain(|&key| key != 1));
+    app.refused("stale_ref", "ui.click", json!({ "ref": buttons[0]["ref"] }));
+    assert_eq!(app.state().1, [("done", 2)]);
+}

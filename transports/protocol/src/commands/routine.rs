@@ -50,7 +50,13 @@ impl Signature {
             Some(name) => Err(format!("there is no param {}", Quoted(name))),
             None => (self.fits)(params.clone()),
         };
-        fit.map_err(|msg| CommandError::BadParams { id: self.name.clone(), msg })?;
+        fit.map_err(|cause| {
+            let params = schema::summary(&self.schema).unwrap_or_else(|| "no params".to_owned());
+            CommandError::BadParams {
+                id: self.name.clone(),
+                msg: format!("{cause}; it takes {params}"),
+            }
+        })?;
         Ok(Value::Object(params).to_string())
     }
 }
