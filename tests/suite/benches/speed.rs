@@ -4,8 +4,8 @@
 
 use std::{
     io::{BufRead, BufReader, Write},
-    process::{Command, Stdio},
-    time::Duration,
+    process::{Child, ChildStdout, Command, Stdio},
+    time::{Duration, Instant},
 };
 
 use criterion::{BenchmarkId, Criterion};
@@ -49,30 +49,73 @@ fn app(verb: &str, rows: usize) -> Command {
     command
 }
 
+struct Lines {
+    child: Child,
+    replies: BufReader<ChildStdout>,
+    reply: String,
+}
+
+impl Lines {
+    fn start(rows: usize) -> Self {
+        let mut child =
+            app("serve", rows).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self { replies: BufReader::new(child.stdout.take().unwrap()), child, reply: String::new() }
+    }
+
+    fn call(&mut self, method: &str, params: &Value) -> &str {
+        let request = format!("{}\n", json!({ "method": method, "params": params }));
+        self.child.stdin.as_mut().unwrap().write_all(request.as_bytes()).unwrap();
+        self.reply.clear();
+        self.replies.read_line(&mut self.reply).unwrap();
+        assert!(self.reply.starts_with(r#"{"ok":true"#), "{}", self.reply);
+        &self.reply
+    }
+}
+
+impl Drop for Lines {
+    fn drop(&mut self) {
+        self.child.wait().unwrap();
+    }
+}
+
 fn over_lines(criterion: &mut Criterion, nodes: usize, rows: usize) {
-    let mut child =
-        app("serve", rows).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut requests, mut replies) =
-        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
-    let (mut run, mut reply) = (0, String::new());
+    let (mut app, mut run) = (Lines::start(rows), 0);
     for (name, method, _, params) in CASES {
         criterion.benchmark_group(name).bench_function(
             BenchmarkId::new("lines", nodes),
             |bencher| {
                 bencher.iter(|| {
                     run += 1;
-                    let request =
-                        format!("{}\n", json!({ "method": method, "params": params(run) }));
-                    requests.write_all(request.as_bytes()).unwrap();
-                    reply.clear();
-                    replies.read_line(&mut reply).unwrap();
-                    assert!(reply.starts_with(r#"{"ok":true"#), "{reply}");
+                    app.call(method, &params(run));
                 });
             },
         );
     }
-    drop(requests);
-    child.wait().unwrap();
+}
+
+/// Two apps take turns to scroll, which changes over a hundred elements. One has a subscriber that
+/// never polls. Taking turns keeps the machine's noise out of their ratio.
+fn with_a_neglected_subscriber() {
+    let mut apps = [Lines::start(247), Lines::start(247)];
+    let [_, watched] = &mut apps;
+    watched.call("events.subscribe", &json!({}));
+    let mut times = [Vec::new(), Vec::new()];
+    for dy in [2000, -2000].into_iter().cycle().take(1000) {
+        for (app, times) in apps.iter_mut().zip(&mut times) {
+            let began = Instant::now();
+            app.call("ui.scroll", &json!({ "x": 40, "y": 400, "dy": dy }));
+            times.push(began.elapsed());
+        }
+    }
+    let [_, watched] = &mut apps;
+    let polled: Value =
+        serde_json::from_str(watched.call("events.poll", &json!({ "subscription": 1 }))).unwrap();
+    let dropped = polled.pointer("/result/dropped").and_then(Value::as_u64).unwrap();
+    assert!(dropped > 100_000, "only {dropped} events were dropped");
+    let [alone, watched] = times.map(|mut times| *times.select_nth_unstable(500).1);
+    eprintln!(
+        "scroll: {alone:.2?} alone, {watched:.2?} with a subscriber that has dropped {dropped} events"
+    );
 }
 
 fn over_mcp(criterion: &mut Criterion, nodes: usize, rows: usize) {
@@ -101,4 +144,5 @@ fn main() {
         over_lines(&mut criterion, nodes, rows);
         over_mcp(&mut criterion, nodes, rows);
     }
+    with_a_neglected_subscriber();
 }
