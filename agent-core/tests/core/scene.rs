@@ -219,6 +219,7 @@ impl Scene {
             layer,
             marks: *marks,
             scope: Some(self.scope(index)),
+            ..NodeSpec::default()
         });
     }
 
