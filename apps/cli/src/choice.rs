@@ -41,7 +41,11 @@ pub(crate) fn folders() -> Result<Folders, Error> {
 pub(crate) fn find(folders: &Folders, selector: &Selector) -> Result<App, Error> {
     folders.find(selector).map_err(|error| match error {
         FindError::NotRunning { .. } => fault("app_gone", error).into(),
-        FindError::Several(_) => fault("ambiguous", format!("{error}; use --app or --pid, and --pid for copies of one app")).into(),
+        FindError::Several(_) => fault(
+            "ambiguous",
+            format!("{error}; use --app or --pid, and --pid for copies of one app"),
+        )
+        .into(),
         _ => Error::failed(error),
     })
 }
