@@ -2,7 +2,9 @@
 
 use std::{env, process::ExitCode, time::Duration};
 
-use egui::{Button, CentralPanel, ComboBox, Modal, ScrollArea, Slider, TextEdit, Ui, Widget, Window};
+use egui::{
+    Button, CentralPanel, ComboBox, Modal, ScrollArea, Slider, TextEdit, Ui, Widget, Window,
+};
 use transom::{Host, Verb};
 
 const LATER: Duration = Duration::from_millis(1500);
