@@ -81,7 +81,8 @@ impl Server {
             stopping.stopped().await;
             let flushed = async { while tasks.join_next().await.is_some() {} };
             _ = tokio::time::timeout(FLUSH_LIMIT, flushed).await;
-            drop((tasks, is_running, keep_alive));
+            // In this order, so that the endpoint is let go of before the server's drop returns.
+            drop((tasks, stopping, is_running, keep_alive));
         });
         Self { service, endpoints, files, stdio_open, running: Mutex::new(running), runtime }
     }
