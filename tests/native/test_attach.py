@@ -1,6 +1,7 @@
 """The terms of `transom attach`: its defaults, its rules, and what it says when it cannot go on."""
 
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -92,6 +93,47 @@ def test_check_reports_idle_rules_and_prints_a_file_that_works(rules: Path) -> N
         rules.write_text(check)
         again = attach(app.pid, "--check", "--rules", rules).stdout
         assert again.count("matches: 1") == 3
+
+
+@pytest.mark.parametrize("pin", ["", 'window = "/*/diary.txt - Mousepad"'])
+def test_a_restriction_outlasts_a_change_of_title(rules: Path, pin: str) -> None:
+    diary = rules.with_name("diary.txt")
+    diary.write_text("first\nhunter2\n")
+    with running(["mousepad", "--disable-server", str(diary)]) as editor:
+        starter = attach(editor.pid, "--check").stdout
+        assert "window =" not in starter
+        rules.write_text(f'{starter}tier = "private"\n{pin}')
+        options = ["--grant", "operator", "--rules", rules]
+        with piped(TRANSOM, "attach", editor.pid, "serve", *options) as app:
+            app.call("ui.click", target="menuitem=Edit")
+            app.call("ui.click", target="menuitem=Delete Line")
+            outline = app.outline()
+            assert '"*/' in outline
+            assert "field.1" in outline
+            assert "hunter2" not in "".join(app.transcript)
+
+
+def test_fields_that_no_key_tells_apart_share_one_starter_rule_with_no_id(rules: Path) -> None:
+    with running(["gtk4-widget-factory"]) as app:
+        check = attach(app.pid, "--check").stdout
+        assert check.count('name = ""') == 1
+        [group] = [part for part in check.split("\n\n") if 'name = ""' in part]
+        [count] = re.findall(r"matches (\d+) fields", group)
+        assert int(count) > 1
+        assert "id =" not in group
+
+        rules.write_text(check)
+        assert attach(app.pid, "--check", "--rules", rules).returncode == 0
+        rules.write_text(re.sub(r"(?m)^# (?=\[|\w+ =)", "", group))
+        assert f"matches: {count}\n" in attach(app.pid, "--check", "--rules", rules).stdout
+
+
+def test_a_toggle_cell_takes_the_value_that_it_is_set_to() -> None:
+    with form("gtk3", "--grant", "operator", TICKS="1") as app:
+        [cell] = app.call("ui.find", role="cell")["elements"]
+        for value, status in [(True, "Ticked"), (True, "Ticked"), (False, "Cleared")] * 2:
+            app.call("ui.set_value", target=cell["ref"], value=value)
+            assert status in app.outline()
 
 
 @pytest.mark.parametrize("toolkit", ["gtk3", "qt"])

@@ -4,6 +4,7 @@ import base64
 import io
 import subprocess
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -87,6 +88,20 @@ def test_no_grant_reads_a_password(toolkit: str) -> None:
         assert [app.get(field) for field in FIELDS] == [None, None]
         for trace in ("hunter2", "swordfish", "●"):
             assert trace not in "".join(app.transcript)
+
+
+def test_a_password_shown_from_the_start_is_private_until_a_rule_opens_it(
+    toolkit: str, tmp_path: Path
+) -> None:
+    with form(toolkit, SECRET="hunter2", SHOWN="1") as app:
+        assert 'textbox "Password"' in app.outline()
+        assert "hunter2" not in "".join(app.transcript)
+
+    rules = tmp_path / "rules.toml"
+    rules.write_text('[[rule]]\nrole = "textbox"\nname = "PIN"\ntier = "open"')
+    with form(toolkit, "--rules", rules, SECRET="hunter2", SHOWN="1") as app:
+        assert app.get("textbox=PIN") == "hunter2"
+        assert app.outline().count("hunter2") == 1
 
 
 def test_another_app_on_top_is_neither_pictured_nor_typed_into(toolkit: str) -> None:

@@ -26,7 +26,7 @@ pub(crate) struct Node {
     pub(crate) limits: Option<(f64, f64)>,
     pub(crate) toggles: Toggles,
     pub(crate) traits: Traits,
-    /// It is an entry of a toolkit that does not say whether its text is hidden.
+    /// It is an entry that is named like a secret, or whose toolkit does not say if it hides its text.
     pub(crate) may_be_secret: bool,
     pub(crate) focused: bool,
     /// The selected characters, if it has the keyboard.
@@ -37,6 +37,13 @@ pub(crate) struct Node {
     pub(crate) clips: bool,
     pub(crate) plane: Plane,
     pub(crate) children: Vec<Node>,
+}
+
+impl Node {
+    /// Whether it is a text field of one line.
+    pub(crate) fn is_entry(&self) -> bool {
+        self.role.is_text_field() && !self.traits.multiline
+    }
 }
 
 /// How a node lies relative to the one that holds it.
@@ -51,6 +58,13 @@ pub(crate) enum Plane {
     Menu,
     /// It is a window that keeps input from all the others.
     Modal,
+}
+
+/// A password that is shown in clear differs from a plain entry only in what it is called.
+pub(crate) fn names_a_secret(name: &str) -> bool {
+    const WORDS: [&str; 4] = ["password", "passphrase", "passcode", "pin"];
+    name.split(|it: char| !it.is_alphabetic())
+        .any(|word| WORDS.iter().any(|secret| word.eq_ignore_ascii_case(secret)))
 }
 
 pub(crate) fn handle_of(address: impl Hash) -> Handle {

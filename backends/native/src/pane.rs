@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use transom_core::{Handle, Layer, Point, Rect, Role};
 
-use crate::node::{Node, Plane, moved};
+use crate::node::{Node, Plane, moved, names_a_secret};
 
 /// One of the core's windows. Its rects are on the screen.
 #[derive(Clone, Default, PartialEq)]
@@ -22,6 +22,8 @@ pub(crate) struct Item {
     pub(crate) layer: usize,
     /// The part of it that is not clipped.
     pub(crate) shown: Rect,
+    /// The restricting rules that it has matched, now or earlier, by index.
+    pub(crate) held_by: Vec<usize>,
 }
 
 /// What a platform's listing does not keep from one reading to the next.
@@ -31,6 +33,8 @@ pub(crate) struct Layout {
     order: Vec<Handle>,
     /// A password stays one while the person has it shown.
     passwords: FxHashSet<Handle>,
+    /// An entry that may be a secret stays so when its name or its label changes.
+    suspects: FxHashSet<Handle>,
 }
 
 impl Layout {
@@ -63,7 +67,15 @@ impl Layout {
                 pane.add(top, None, bounds, &mut seen);
             }
         }
+        for pane in &panes {
+            let is_suspect = |item: &&Item| {
+                item.node.may_be_secret
+                    || (item.node.is_entry() && pane.name_of(item).is_some_and(names_a_secret))
+            };
+            self.suspects.extend(pane.items.iter().filter(is_suspect).map(|it| it.node.handle));
+        }
         for Item { node, .. } in panes.iter_mut().flat_map(|pane| &mut pane.items) {
+            node.may_be_secret = self.suspects.contains(&node.handle);
             if node.traits.password {
                 self.passwords.insert(node.handle);
             }
@@ -170,7 +182,7 @@ impl Pane {
             node.traits.focusable &= node.children.is_empty();
         }
         let children = std::mem::take(&mut node.children);
-        self.items.push(Item { node, parent, layer, shown });
+        self.items.push(Item { node, parent, layer, shown, held_by: Vec::new() });
         for child in children {
             self.add(child, Some(index), clip, seen);
         }

@@ -2,7 +2,8 @@
 
 mod file;
 
-use transom_core::{Catalog, Chord, Key, Marks, Modifiers, Role};
+use rustc_hash::FxHashMap;
+use transom_core::{Catalog, Chord, Handle, Key, Marks, Modifiers, Role};
 
 pub use file::RulesError;
 
@@ -30,8 +31,13 @@ struct Selector {
 }
 
 /// A name in lower case, in which `*` stands for any text.
-#[derive(Clone, Debug, PartialEq)]
-struct Pattern(String);
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Pattern(String);
+
+/// The restricting rules that each element has ever matched, by index. Nothing is forgotten, as an
+/// element that is gone cannot be told from one that is hidden.
+#[derive(Default)]
+pub(crate) struct Holds(FxHashMap<Handle, Vec<usize>>);
 
 /// What the rules say of one element.
 #[derive(Clone, Copy, Default)]
@@ -51,7 +57,7 @@ impl Rules {
             Backspace, Delete, Down, End, Enter, Escape, Home, Left, PageDown, PageUp, Right, Tab,
             Up,
         };
-        if self.0.iter().any(|rule| rule.marks != Marks::default()) {
+        if self.0.iter().any(Rule::restricts) {
             return Catalog::default();
         }
         let named = [
@@ -70,20 +76,37 @@ impl Rules {
         Catalog { chords: chords.filter(|it| !is_clipboard(it)).collect(), ..Catalog::default() }
     }
 
+    /// Keeps each item under the restricting rules that it has matched, whatever is renamed later.
+    pub(crate) fn hold(&self, pane: &mut Pane, holds: &mut Holds) {
+        for (index, rule) in self.0.iter().enumerate().filter(|(_, rule)| rule.restricts()) {
+            for item in pane.items.iter().filter(|item| rule.matches(pane, item)) {
+                let held = holds.0.entry(item.node.handle).or_default();
+                if !held.contains(&index) {
+                    held.push(index);
+                }
+            }
+        }
+        for item in &mut pane.items {
+            item.held_by = holds.0.get(&item.node.handle).cloned().unwrap_or_default();
+        }
+    }
+
     /// One ruling for each of the pane's items.
     pub(crate) fn apply(&self, pane: &Pane) -> Vec<Ruling<'_>> {
         let mut rulings: Vec<Ruling<'_>> = Vec::with_capacity(pane.items.len());
         for item in &pane.items {
             let above = item.parent.and_then(|parent| rulings.get(parent));
             let marks = above.map(|above| above.marks).unwrap_or_default();
-            let matching = self.0.iter().filter(|rule| rule.matches(pane, item));
-            rulings.push(matching.fold(Ruling { marks, ..Ruling::default() }, |so_far, rule| {
-                Ruling {
-                    id: so_far.id.or(rule.id.as_deref()),
-                    marks: so_far.marks.strictest(rule.marks),
-                    opens: so_far.opens || rule.opens,
+            let mut ruling = Ruling { marks, ..Ruling::default() };
+            for (index, rule) in self.0.iter().enumerate() {
+                let matches = rule.matches(pane, item);
+                if matches || item.held_by.contains(&index) {
+                    ruling.id = ruling.id.or(rule.id.as_deref());
+                    ruling.marks = ruling.marks.strictest(rule.marks);
                 }
-            }));
+                ruling.opens |= matches && rule.opens;
+            }
+            rulings.push(ruling);
         }
         rulings
     }
@@ -98,6 +121,10 @@ impl Rules {
 }
 
 impl Rule {
+    fn restricts(&self) -> bool {
+        self.marks != Marks::default()
+    }
+
     fn matches(&self, pane: &Pane, item: &Item) -> bool {
         let title = || pane.around(item).last().unwrap_or(item).node.name.as_deref();
         self.element.matches(pane, item)
@@ -119,11 +146,11 @@ impl Selector {
 }
 
 impl Pattern {
-    fn new(text: &str) -> Self {
+    pub(crate) fn new(text: &str) -> Self {
         Self(text.trim().to_lowercase())
     }
 
-    fn matches(&self, name: Option<&str>) -> bool {
+    pub(crate) fn matches(&self, name: Option<&str>) -> bool {
         let Self(name) = Self::new(name.unwrap_or_default());
         let mut pieces = self.0.split('*');
         let rest = name.strip_prefix(pieces.next().unwrap_or_default());

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use rustc_hash::FxHashSet;
 use transom_core::{Ability, Quoted};
 
-use crate::{Profile, Rules, pane::Pane};
+use crate::{Profile, Rules, pane::Pane, rules::Pattern};
 
 /// One look at an app. It displays as a rules file whose comments say what works.
 #[derive(Clone, Debug)]
@@ -13,13 +14,23 @@ pub struct Survey {
     elements: usize,
     passwords: usize,
     tally: Vec<(usize, usize)>,
-    fields: Vec<Field>,
+    starters: Vec<Starter>,
 }
 
+/// A rule to start from, for all the text fields that go by one name.
 #[derive(Clone, Debug)]
-struct Field {
-    name: Option<String>,
+struct Starter {
+    name: String,
+    /// The title of their window, if they share one.
     window: Option<String>,
+    count: usize,
+    is_closed: bool,
+}
+
+struct Field<'p> {
+    name: Option<&'p str>,
+    window: Option<&'p str>,
+    is_password: bool,
     is_closed: bool,
 }
 
@@ -29,18 +40,25 @@ impl Survey {
         for pane in panes {
             elements += pane.items.len();
             for (item, ruling) in pane.items.iter().zip(rules.apply(pane)) {
-                if item.node.traits.password {
-                    passwords += 1;
-                } else if item.node.role.is_text_field() {
+                let is_password = item.node.traits.password;
+                passwords += usize::from(is_password);
+                if item.node.role.is_text_field() {
                     fields.push(Field {
-                        name: pane.name_of(item).map(str::to_owned),
-                        window: pane.around(item).last().and_then(|top| top.node.name.clone()),
-                        is_closed: item.node.may_be_secret && !ruling.opens,
+                        name: pane.name_of(item),
+                        window: pane.around(item).last().and_then(|top| top.node.name.as_deref()),
+                        is_password,
+                        is_closed: item.node.may_be_secret && !ruling.opens && !is_password,
                     });
                 }
             }
         }
-        Self { profile, elements, passwords, tally: rules.tally(panes), fields }
+        Self {
+            profile,
+            elements,
+            passwords,
+            tally: rules.tally(panes),
+            starters: Starter::all(&fields),
+        }
     }
 
     /// The lines of the rules that match nothing that the app shows now.
@@ -67,23 +85,63 @@ impl fmt::Display for Survey {
                 _ => writeln!(f, "# the rule on line {line} matches: {count}")?,
             }
         }
-        for (number, Field { name, window, is_closed }) in (1..).zip(&self.fields) {
-            writeln!(f, "\n[[rule]]\nrole = \"textbox\"")?;
-            match (name, window) {
-                (Some(name), _) => writeln!(f, "name = {}", literal(name))?,
-                (None, Some(title)) => writeln!(f, "name = \"\"\nwindow = {}", literal(title))?,
-                (None, None) => writeln!(f, "name = \"\"")?,
-            }
+        // Groups come first, so that a line taken out of its comment cannot join another rule.
+        let (groups, singles): (Vec<_>, Vec<_>) = self.starters.iter().partition(|it| it.count > 1);
+        for group in groups {
+            writeln!(f, "\n# This rule matches {} fields, and would mark them all:", group.count)?;
+            writeln!(f, "# [[rule]]\n# role = \"textbox\"\n# name = {}", literal(&group.name))?;
+            group.offer(f)?;
+        }
+        for (number, single) in (1..).zip(singles) {
+            writeln!(f, "\n[[rule]]\nrole = \"textbox\"\nname = {}", literal(&single.name))?;
             writeln!(f, "id = \"field.{number}\"")?;
-            if *is_closed {
-                writeln!(f, "# Private, as it may hide its text. If it never holds a secret:")?;
-                writeln!(f, "# tier = \"open\"")?;
-            }
+            single.offer(f)?;
         }
         Ok(())
     }
 }
 
+impl Starter {
+    /// One for each name among the fields that are not passwords.
+    fn all(fields: &[Field<'_>]) -> Vec<Self> {
+        let mut seen = FxHashSet::default();
+        let starter = |field: &Field<'_>| {
+            let name = printable(field.name.unwrap_or_default());
+            let pattern = Pattern::new(&name);
+            seen.insert(pattern.clone()).then(|| {
+                let matched = || fields.iter().filter(|it| pattern.matches(it.name));
+                let shares_window = matched().all(|it| it.window == field.window);
+                Self {
+                    window: field.window.filter(|_| shares_window).map(printable),
+                    count: matched().count(),
+                    is_closed: matched().any(|it| it.is_closed),
+                    name,
+                }
+            })
+        };
+        fields.iter().filter(|field| !field.is_password).filter_map(starter).collect()
+    }
+
+    /// Titles change, so only opening is tied to one: that fails shut.
+    fn offer(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.is_closed {
+            return Ok(());
+        }
+        writeln!(
+            f,
+            "# Private, in case of a secret. If no field that this matches ever holds one:"
+        )?;
+        if let Some(title) = &self.window {
+            writeln!(f, "# window = {}", literal(title))?;
+        }
+        writeln!(f, "# tier = \"open\"")
+    }
+}
+
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || transom_core::is_invisible_control(c), "*")
+}
+
 fn literal(text: &str) -> toml::Value {
-    text.replace(|c: char| c.is_control() || transom_core::is_invisible_control(c), "*").into()
+    text.into()
 }

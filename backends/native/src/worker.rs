@@ -14,6 +14,7 @@ use crate::{
     pane::{Layout, Pane},
     platform::{Platform, Sent, refuse_hosts},
     publish,
+    rules::Holds,
 };
 
 /// A reading serves the next step of the same request for a tenth of the time that it took, or
@@ -45,6 +46,7 @@ pub(crate) enum Order {
 pub(crate) struct Worker<P> {
     platform: P,
     rules: Rules,
+    holds: Holds,
     layout: Layout,
     panes: Vec<Pane>,
     /// Until when the last reading is fresh, if it counts at all.
@@ -56,8 +58,17 @@ pub(crate) struct Worker<P> {
 
 impl<P: Platform> Worker<P> {
     pub(crate) fn new(platform: P, rules: Rules) -> Self {
-        let (layout, panes) = Default::default();
-        Self { platform, rules, layout, panes, fresh_until: None, published: None, is_gone: false }
+        let (holds, layout, panes) = Default::default();
+        Self {
+            platform,
+            rules,
+            holds,
+            layout,
+            panes,
+            fresh_until: None,
+            published: None,
+            is_gone: false,
+        }
     }
 
     pub(crate) async fn run(mut self, mut inbox: mpsc::UnboundedReceiver<Order>) {
@@ -146,7 +157,10 @@ impl<P: Platform> Worker<P> {
         let start = Instant::now();
         let tops = self.platform.read().await;
         let tops = self.noting_the_end(tops)?;
-        let panes = self.layout.arrange(tops);
+        let mut panes = self.layout.arrange(tops);
+        for pane in &mut panes {
+            self.rules.hold(pane, &mut self.holds);
+        }
         self.fresh_until = Some(Instant::now() + FRESH.max(start.elapsed() / 10));
         let has_changed = panes != self.panes;
         if has_changed {
@@ -259,9 +273,7 @@ fn gesture(effect: &Effect, pane: &Pane) -> Option<(Handle, Gesture)> {
     match *effect {
         Effect::Activate { node, .. } => Some((node, Gesture::Click)),
         Effect::Press { focus: Some(node), chord } if chord == Key::Enter.into() => {
-            let field = &pane.item(node)?.node;
-            (field.role.is_text_field() && !field.traits.multiline)
-                .then_some((node, Gesture::Submit))
+            pane.item(node)?.node.is_entry().then_some((node, Gesture::Submit))
         }
         _ => None,
     }

@@ -1,6 +1,7 @@
 """The conformance form on GTK: `gtk_form.py 3`, or `gtk_form.py 4`.
 
 SECRET is what its two hidden fields hold. With ROWS it shows a table of that many rows instead.
+With SHOWN they start in clear. With TICKS it shows a table of one toggle cell, on GTK 3.
 """
 
 import importlib
@@ -82,6 +83,20 @@ def table(rows: int) -> Any:
     return scrolled(view)
 
 
+def ticks() -> Any:
+    store, cell, status = Gtk.ListStore(bool), Gtk.CellRendererToggle(), Gtk.Label(label="Ready")
+    store.append([False])
+
+    def toggle(_: object, row: str) -> None:
+        store[row][0] = not store[row][0]
+        status.set_text("Ticked" if store[row][0] else "Cleared")
+
+    cell.connect("toggled", toggle)
+    view = Gtk.TreeView(model=store)
+    view.append_column(Gtk.TreeViewColumn("On", cell, active=0))
+    return column(view, status)
+
+
 def form(window: Any) -> Any:
     status = Gtk.Label(label="Ready")
     clicks = iter(range(1, 1000))
@@ -100,13 +115,16 @@ def form(window: Any) -> Any:
 
     name = Gtk.Entry()
     name.connect("activate", lambda _: status.set_text(f"Hello, {name.get_text()}"))
-    password = Gtk.PasswordEntry(text=secret) if IS_4 else Gtk.Entry(visibility=False, text=secret)
+    is_shown = "SHOWN" in os.environ
+    password, pin = (Gtk.Entry(visibility=is_shown, text=secret) for _ in range(2))
+    if IS_4 and not is_shown:
+        password = Gtk.PasswordEntry(text=secret)
     volume = Gtk.Scale.new_with_range(Gtk.Orientation.HORIZONTAL, 0, 100, 1)
     rows = [button(f"Row {n}", lambda: status.set_text("Picked a row")) for n in range(30)]
     return column(
         labelled("Name", name),
         labelled("Password", password),
-        labelled("PIN", Gtk.Entry(visibility=False, text=secret)),
+        labelled("PIN", pin),
         labelled("Notes", Gtk.TextView(height_request=50)),
         Gtk.CheckButton(label="Subscribe"),
         labelled("Volume", volume),
@@ -129,7 +147,10 @@ def start(app: Any) -> None:
     window = Gtk.ApplicationWindow(application=app, title="Form", show_menubar=True)
     window.set_default_size(420, 700)
     rows = os.environ.get("ROWS")
-    show(window, table(int(rows)) if rows else form(window))
+    if "TICKS" in os.environ:
+        show(window, ticks())
+    else:
+        show(window, table(int(rows)) if rows else form(window))
 
 
 application = Gtk.Application(flags=Gio.ApplicationFlags.NON_UNIQUE)

@@ -1,4 +1,4 @@
-"""The conformance form on Qt 5. SECRET and ROWS are as for the GTK form."""
+"""The conformance form on Qt 5. SECRET, SHOWN and ROWS are as for the GTK form."""
 
 import os
 from collections.abc import Callable
@@ -54,8 +54,9 @@ def form(window: Any) -> Any:
     content = QtWidgets.QWidget()
     layout = QtWidgets.QFormLayout(content)
     layout.addRow("Name", name)
+    echo = QtWidgets.QLineEdit.Normal if "SHOWN" in os.environ else QtWidgets.QLineEdit.Password
     for label in ["Password", "PIN"]:
-        layout.addRow(label, QtWidgets.QLineEdit(secret, echoMode=QtWidgets.QLineEdit.Password))
+        layout.addRow(label, QtWidgets.QLineEdit(secret, echoMode=echo))
     layout.addRow("Notes", QtWidgets.QPlainTextEdit())
     layout.addRow(QtWidgets.QCheckBox("Subscribe"))
     layout.addRow("Volume", QtWidgets.QSlider(QtCore.Qt.Horizontal, maximum=100))

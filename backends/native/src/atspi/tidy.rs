@@ -4,12 +4,14 @@ use atspi_common::{State, StateSet};
 use transom_core::{Rect, Role};
 
 use super::{Toolkit, walk::Place};
-use crate::node::{Node, Plane, handle_of};
+use crate::node::{Node, Plane, handle_of, names_a_secret};
 
 /// Corrects a node before its children are read, and says whether they are worth reading.
 pub(super) fn before(node: &mut Node, states: StateSet, place: Place, toolkit: Toolkit) -> bool {
-    let is_entry = node.role.is_text_field() && !node.traits.multiline;
-    node.may_be_secret = is_entry && matches!(toolkit, Toolkit::Gtk4 | Toolkit::Other);
+    // Its own name is weighed here, as it gives way to a label's later.
+    node.may_be_secret = node.is_entry()
+        && (matches!(toolkit, Toolkit::Gtk4 | Toolkit::Other)
+            || node.name.as_deref().is_some_and(names_a_secret));
     if place.depth == 0 {
         node.plane = match node.role {
             _ if states.contains(State::Modal) => Plane::Modal,

@@ -12,7 +12,8 @@ use super::{
     Toolkit,
     line::Line,
     object::{
-        ACCESSIBLE, COMPONENT, Object, ROOT, Reference, SCREEN, TABLE, VALUE, WINDOW, path_of,
+        ACCESSIBLE, ACTION, COMPONENT, Object, ROOT, Reference, SCREEN, TABLE, VALUE, WINDOW,
+        path_of,
     },
     roles, tidy,
 };
@@ -148,6 +149,12 @@ impl<'a> Walk<'a> {
         } else if matches!(node.role, Role::Table | Role::Tree) {
             let rows: Option<i32> = object.get(TABLE, "NRows").await?;
             node.value = rows.map(|rows| format!("{rows} rows"));
+        } else if self.toolkit == Toolkit::Gtk3 && node.role == Role::Cell && node.name.is_none() {
+            // Only its first action tells an unticked toggle from an empty cell.
+            let action: Option<String> = object.call(ACTION, "GetName", &0_i32).await?;
+            if action.as_deref() == Some("toggle") {
+                node.toggles.checked.get_or_insert(false);
+            }
         }
         Ok(())
     }
