@@ -24,6 +24,9 @@ struct Arguments {
     /// The windows to start with, such as open.deferred
     #[arg(long)]
     show: Vec<String>,
+    /// Have every window ask for frames all the time
+    #[arg(long)]
+    restless: bool,
 }
 
 struct App {
@@ -47,16 +50,18 @@ struct Form {
     secret: String,
     count: u32,
     text: String,
+    is_restless: bool,
     wants_to_close: bool,
 }
 
 fn main() -> eframe::Result {
-    let Arguments { grant, secret, show } = Arguments::parse();
+    let Arguments { grant, secret, show, restless } = Arguments::parse();
     let form = |name| Form {
         name,
         secret: secret.clone(),
         count: 0,
         text: String::new(),
+        is_restless: restless,
         wants_to_close: false,
     };
     let open = Mark::default;
@@ -149,6 +154,9 @@ impl Child {
 
 impl Form {
     fn show(&mut self, ui: &mut Ui) {
+        if self.is_restless {
+            ui.request_repaint();
+        }
         let id = |part| format!("{}.{part}", self.name);
         ui.label(format!("Count {}", self.count)).agent_id(id("count"));
         self.count += u32::from(ui.button("Add").agent_id(id("add")).clicked());

@@ -216,6 +216,9 @@ impl AgentPlugin {
         let (viewport, records) = (pass.viewport, Recorder::end(ctx));
         let is_pictured = self.is_pictured(viewport);
         self.shared.meter.lock().count_pass();
+        if self.passes.is_empty() {
+            self.viewports.catch_up(output);
+        }
         // An act that closes its own window is over.
         for mut closed in self.viewports.take_closed(output) {
             self.parked = closed.finish().or(self.parked.take());
@@ -311,7 +314,7 @@ impl AgentPlugin {
             platform.request_discard_reasons.push(RepaintCause::new_reason("transom"));
             platform.num_completed_passes = 1;
             frame.is_extended = true;
-            return;
+            return self.viewports.hold_back(output);
         }
         if frame.is_extended {
             platform.request_discard_reasons.clear();

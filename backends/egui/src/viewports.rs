@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Context, FullOutput, ViewportCommand, ViewportId, ViewportIdMap};
+use egui::{Context, FullOutput, RawInput, ViewportCommand, ViewportId, ViewportIdMap};
 use transom_core::Tree;
 use transom_marks::record::{Records, Restriction};
 
@@ -13,6 +13,8 @@ pub(crate) struct Viewports {
     pub(crate) panes: ViewportIdMap<Pane>,
     /// What each child inherits from the scope that shows it. Until that is known, it has no tree.
     inherited: ViewportIdMap<Restriction>,
+    /// The commands for children from the frame's earlier passes.
+    held_back: Vec<(ViewportId, Vec<ViewportCommand>)>,
 }
 
 impl Viewports {
@@ -28,12 +30,28 @@ impl Viewports {
         self.panes.extract_if(|viewport, _| !is_open(viewport)).map(|(_, pane)| pane).collect()
     }
 
+    /// Leaves the children out of a pass that another follows. The host gets all of a frame's
+    /// passes as one, and would keep and run a window that a later pass has closed.
+    pub(crate) fn hold_back(&mut self, output: &mut FullOutput) {
+        let children = output.viewport_output.extract_if(.., |&id, _| id != ViewportId::ROOT);
+        self.held_back.extend(children.map(|(id, child)| (id, child.commands)));
+    }
+
+    /// Gives the children that are still open the commands that were held back.
+    pub(crate) fn catch_up(&mut self, output: &mut FullOutput) {
+        for (id, commands) in self.held_back.drain(..) {
+            if let Some(child) = output.viewport_output.get_mut(&id) {
+                child.commands.splice(..0, commands);
+            }
+        }
+    }
+
     /// Notes what the children of `parent` inherit, given its own marks. Those can follow only
     /// the viewports that were `known` to the host when its pass began.
     pub(crate) fn hand_down(
         &mut self,
         ctx: &Context,
-        output: &FullOutput,
+        output: &mut FullOutput,
         (parent, known): (ViewportId, &[ViewportId]),
         marks: Option<(&Records, Restriction)>,
     ) {
@@ -44,12 +62,13 @@ impl Viewports {
             }
             return;
         };
-        for &child in known.iter().filter(|&&it| it != parent && parent_of(it) == Some(parent)) {
+        let is_child = |&it: &ViewportId| it != parent && parent_of(it) == Some(parent);
+        for child in known.iter().copied().filter(is_child).collect::<Vec<_>>() {
             let scopes = records.viewports.iter().filter(|(shown, _)| *shown == child);
             let restriction = scopes.fold(own, |all, &(_, more)| all.strictest(more));
             if self.inherited.insert(child, restriction) != Some(restriction) {
                 self.panes.entry(child).and_modify(|pane| pane.tree = None);
-                ctx.send_viewport_cmd_to(child, ViewportCommand::RequestPaintWhileHidden);
+                rouse(ctx, output, child);
             }
         }
     }
@@ -69,4 +88,21 @@ impl Viewports {
             _ => None,
         }
     }
+}
+
+/// Gets a pass out of a child, though it is hidden.
+fn rouse(ctx: &Context, output: &mut FullOutput, child: ViewportId) {
+    // The host skips a hidden child's frame, and egui then passes on no further request for one.
+    // This clears the request, and takes the commands that were waiting.
+    let input = RawInput { viewport_id: child, ..ctx.input_for(child, |it| it.raw.clone()) };
+    for (viewport, commands) in ctx.run_logic(&input, |_| ()).viewport_commands {
+        for command in commands {
+            ctx.send_viewport_cmd_to(viewport, command);
+        }
+    }
+    // With this pass, as the host needs it before the request.
+    if let Some(child) = output.viewport_output.get_mut(&child) {
+        child.commands.push(ViewportCommand::RequestPaintWhileHidden);
+    }
+    ctx.request_repaint_after_for(AT_ONCE, child);
 }

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from .app import EVERYTHING, App, Caller, notes, windows
+from .app import EVERYTHING, App, Caller, notes, step, windows
 from .desktop import Desktop
 from .waiting import until
 
@@ -52,6 +52,18 @@ def test_a_window_is_announced_as_it_opens_and_closes(
             agent.call("ui.click", id=f"{name}.close")
             assert len(events.up_to(verb="window_closed", name=name)) == 1
             assert agent.refusal("ui.get", id=f"{name}.count") == "not_found"
+
+
+@each_kind
+def test_a_window_that_is_closed_and_opened_at_once_comes_back(three: App, kind: str) -> None:
+    agent, name = three.key_holder(), f"open.{kind}"
+    # It closes in a later pass of a frame, when the earlier ones have shown it.
+    closing = [step("ui.click", id="unsaved"), step("ui.click", id=f"show.{name}")]
+    for _ in range(40):
+        agent.call("ui.batch", steps=closing)
+        agent.call("ui.click", id=f"show.{name}")
+        agent.wait_for(f"{name}.add")
+    works(agent, name)
 
 
 @each_kind
@@ -130,6 +142,15 @@ def test_minimised_windows_answer_and_stay_minimised(
         window.minimise()
     works(agent, name)
     assert all(window.is_minimised() for window in each)
+
+
+def test_a_window_that_was_minimised_while_it_animated_is_found(
+    desktop: Desktop, folder: Path
+) -> None:
+    with windows(desktop, folder, "--restless", "--show=open.deferred") as app:
+        app.window("open.deferred").minimise()
+        app.main.minimise()
+        works(app.key_holder(), "open.deferred")
 
 
 @each_window
