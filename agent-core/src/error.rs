@@ -179,7 +179,7 @@ pub enum CommandError {
 }
 
 fn if_unknown(outcome: Option<Outcome>) -> &'static str {
-    if outcome == Some(Outcome::Unknown) { " (the act may have run)" } else { "" }
+    if outcome == Some(Outcome::Unknown) { " (the call may have taken effect)" } else { "" }
 }
 
 fn did_you_mean(suggestions: &[String]) -> String {
