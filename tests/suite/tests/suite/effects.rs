@@ -6,10 +6,9 @@ use egui::Color32;
 use serde_json::json;
 use tracing_subscriber::prelude::*;
 use transom::{AgentExt, Grant, Library, Logs, Tier};
-use transom_notes::Data;
 use transom_protocol::METHODS;
 
-use crate::fixture::{App, app, app_with, assert_has, assert_lacks, notes, notes_from, terms};
+use crate::fixture::{App, app, app_with, assert_has, assert_lacks, notes, terms};
 
 /// One test for each method, and one that none is missing.
 macro_rules! effects {
@@ -348,17 +347,23 @@ effects! {
     }
 
     "app.logs" fn logs_give_the_lines_of_declared_sources_by_tier(_) {
-        let logs = Logs::of("transom_notes", Tier::Open).and("vault", Tier::Private);
+        let logs = Logs::of("shop", Tier::Open).and("vault", Tier::Private);
         let _listening = tracing_subscriber::registry().with(logs.clone()).set_default();
-        let mut app = notes_from(Data::default(), terms().logs(logs));
-        app.click("id=notes.add");
+        // Not the sample's lines: `tracing` mutes one that another test's thread reaches first.
+        let mut app = app_with(terms().logs(logs), (), |ui, ()| {
+            if ui.button("Buy").clicked() {
+                tracing::info!(target: "shop", "Bought");
+            }
+        })
+        .granted(Grant::EVERYTHING);
+        app.click("text=Buy");
         tracing::warn!(target: "vault::keys", pin = 1234, "opened");
         tracing::warn!(target: "vaulted", "not declared");
 
         let warnings = app.ok("app.logs", json!({ "level": "warn" }))["lines"].take();
         assert_eq!((warnings.as_array().unwrap().len(), &warnings[0]["message"]), (1, &json!("opened pin=1234")));
         let lines = app.granted("operator,edit_tree".parse().unwrap()).ok("app.logs", json!({ "limit": 1 }));
-        assert_eq!([&lines["lines"][0]["level"], &lines["lines"][0]["message"]], ["info", "Added: Untitled"]);
+        assert_eq!([&lines["lines"][0]["level"], &lines["lines"][0]["message"]], ["info", "Bought"]);
     }
 
     "app.clock" fn clock_holds_an_animation_at_an_exact_moment(app) {
