@@ -24,7 +24,7 @@ struct Arguments {
     /// The windows to start with, such as open.deferred
     #[arg(long)]
     show: Vec<String>,
-    /// Have every window ask for frames all the time
+    /// Have the other windows ask for frames all the time
     #[arg(long)]
     restless: bool,
 }
@@ -154,7 +154,7 @@ impl Child {
 
 impl Form {
     fn show(&mut self, ui: &mut Ui) {
-        if self.is_restless {
+        if self.is_restless && ui.viewport_id() != ViewportId::ROOT {
             ui.request_repaint();
         }
         let id = |part| format!("{}.{part}", self.name);

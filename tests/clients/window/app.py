@@ -136,6 +136,17 @@ class App:
         token = f"transom_pair_{secrets.token_hex(24)}"
         return Caller(self.endpoints["unix"], {"token": token, "client": name})
 
+    def wait_until_asleep(self) -> None:
+        """Until it uses no more time. Asking the app would wake it."""
+        used: list[list[str]] = []
+
+        def is_asleep() -> bool:
+            status = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+            used.append([status[0], *status[11:13]])
+            return status[0] == "S" and used[-20:] == used[-1:] * 20
+
+        until(is_asleep, "the app to sleep")
+
     def window(self, title: str) -> Window:
         return self.desktop.window(self.process.pid, title)
 

@@ -1,27 +1,16 @@
 """Several windows in one tree, and windows that cannot be seen."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 from .app import EVERYTHING, App, Caller, notes, step, windows
-from .desktop import Desktop, Window
+from .desktop import Desktop
 from .waiting import until
 
 KINDS = ["immediate", "deferred"]
 each_kind = pytest.mark.parametrize("kind", KINDS)
 each_window = pytest.mark.parametrize("name", ["main", "open.immediate", "open.deferred"])
-
-
-@contextmanager
-def covering(window: Window, folder: Path) -> Iterator[Window]:
-    """Lays another app over a window that is near the top left of the screen."""
-    with notes(window.desktop, folder) as cover:
-        cover.main.move(0, 0)
-        until(lambda: cover.main.rect().holds(window.rect()), "the cover to move")
-        yield cover.main
 
 
 def works(agent: Caller, name: str) -> None:
@@ -161,8 +150,10 @@ def test_a_window_that_was_covered_before_the_first_call_is_found(
 ) -> None:
     with windows(desktop, folder, "--show=open.deferred", *flags) as app:
         app.window("open.deferred").move(100, 100)
-        with covering(app.window("open.deferred"), folder):
-            works(app.key_holder(), "open.deferred")
+        app.main.move(50, 50)
+        app.main.activate()
+        app.wait_until_asleep()
+        works(app.key_holder(), "open.deferred")
 
 
 @each_window
@@ -173,11 +164,13 @@ def test_covered_windows_answer_and_stay_covered(three: App, folder: Path, name:
     agent.wait_for(f"{name}.add")
     uncovered = agent.screenshot(id=f"{name}.add", pad=2)
 
-    with covering(three.window(name), folder) as cover:
+    with notes(desktop, folder) as cover:
+        cover.main.move(0, 0)
+        until(lambda: cover.main.rect().holds(three.window(name).rect()), "the cover to move")
         order = desktop.stacking()
         assert agent.screenshot(id=f"{name}.add", pad=2) == uncovered
         works(agent, name)
-        assert (desktop.stacking(), desktop.active_window()) == (order, cover)
+        assert (desktop.stacking(), desktop.active_window()) == (order, cover.main)
 
 
 def pictures(desktop: Desktop, folder: Path, secret: str, grant: str) -> dict[str, bytes]:
