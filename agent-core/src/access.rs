@@ -128,7 +128,8 @@ impl Access {
         &**self.surface.clock()
     }
 
-    pub(crate) fn caller(&self) -> &Caller {
+    /// Who is calling.
+    pub fn caller(&self) -> &Caller {
         &self.call.caller
     }
 

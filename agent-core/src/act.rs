@@ -142,6 +142,12 @@ impl Access {
             .map(drop)
     }
 
+    /// Opens or closes the app's inspector, for the person to see. `None` toggles it.
+    pub async fn show_inspector(&self, open: Option<bool>) -> Result<(), Error> {
+        let (needs, doing) = (Grant::of(Capability::EditTree), "showing the inspector");
+        self.perform_alone(needs, doing, Effect::ShowInspector(open)).await.map(drop)
+    }
+
     /// Asks the app to close, and says whether it will. With `discard` it cannot decline.
     pub async fn quit(&self, discard: bool) -> Result<bool, Error> {
         let (needs, doing) = if discard {

@@ -6,13 +6,18 @@ use serde::Serialize;
 
 use crate::{Access, Capability, Error, Grant};
 
-/// What a backend that runs an app's frames can tell about them. Neither method may block.
+/// What a backend that runs an app's frames can tell about them. No method may block.
 pub trait Instruments {
     /// The counters. With `reset` they start again from zero afterwards.
     fn stats(&self, reset: bool) -> Stats;
 
     /// The time that the next frame sees.
     fn time(&self) -> AppTime;
+
+    /// The state of the app's inspector. One that it does not have is closed.
+    fn inspector(&self) -> InspectorState {
+        InspectorState::default()
+    }
 }
 
 /// What an app has done since its first caller came, or since the last reset.
@@ -41,7 +46,41 @@ pub struct AppTime {
     pub time: f64,
 }
 
+/// The inspector inside an app.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct InspectorState {
+    /// It is showing.
+    pub open: bool,
+    /// The app's frames since it was last opened, and until it was closed.
+    pub repaints_while_open: u64,
+}
+
+/// The inspector, and the app as one caller knows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct DevtoolsState {
+    /// The inspector.
+    #[serde(flatten)]
+    pub inspector: InspectorState,
+    /// The number of the caller's latest snapshot.
+    pub generation: u64,
+    /// How many elements it can find.
+    pub elements: usize,
+}
+
 impl Access {
+    /// Whether the inspector is open. It tells nothing of what the inspector shows.
+    pub async fn devtools(&self) -> Result<DevtoolsState, Error> {
+        let inspector = self.instruments("asking about the inspector").await?.inspector();
+        self.look(&*self.any_tree().await?, |sight| {
+            let readable = sight.view.elements().filter(|_| sight.grant.covers(Grant::READER));
+            Ok(DevtoolsState {
+                inspector,
+                generation: sight.common.generation(sight.caller),
+                elements: readable.filter(|element| !element.is_structural()).count(),
+            })
+        })
+    }
+
     /// The app's counters. With `reset` they start again from zero afterwards.
     pub async fn stats(&self, reset: bool) -> Result<Stats, Error> {
         let stats = self.instruments("reading the app's counters").await?.stats(reset);

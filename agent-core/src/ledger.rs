@@ -16,8 +16,11 @@ const MAX_CALLERS: usize = 256;
 /// closed dialog can come back.
 const MIN_KEPT_REFS: usize = 1 << 16;
 
-/// How many snapshots can be named in `since`. Each keeps its tree alive.
-const KEPT_SNAPSHOTS: usize = 8;
+/// How many of a caller's snapshots can be named in `since`.
+const KEPT_SNAPSHOTS: u64 = 8;
+
+/// The same for all callers together, as each snapshot keeps its tree alive.
+const KEPT_IN_ALL: usize = 24;
 
 #[derive(Debug, Default)]
 pub(crate) struct Ledger {
@@ -32,8 +35,9 @@ pub(crate) struct Ledger {
 pub(crate) struct Common {
     pub(crate) refs: Refs,
     pub(crate) versions: Versions,
-    /// The number of the latest snapshot.
-    pub(crate) generation: u64,
+    /// The number of each caller's latest snapshot. One count for all would tell a caller how
+    /// often another, who follows withheld content, has had cause to look.
+    generations: FxHashMap<Caller, u64>,
     snapshots: VecDeque<Taken>,
 }
 
@@ -72,6 +76,7 @@ impl Ledger {
         if self.callers.len() >= MAX_CALLERS && !self.callers.contains_key(caller) {
             let longest_away = self.callers.values().map(|memory| memory.last_visit).min();
             self.callers.retain(|_, memory| Some(memory.last_visit) != longest_away);
+            self.common.generations.retain(|caller, _| self.callers.contains_key(caller));
         }
         self.visits += 1;
         let memory = self.callers.entry(caller.clone()).or_default();
@@ -96,18 +101,26 @@ impl Ledger {
 }
 
 impl Common {
+    /// The number of the caller's latest snapshot.
+    pub(crate) fn generation(&self, caller: &Caller) -> u64 {
+        self.generations.get(caller).copied().unwrap_or(0)
+    }
+
     /// Numbers a snapshot, and keeps its tree for a while.
     pub(crate) fn keep(&mut self, caller: &Caller, grant: Grant, tree: Arc<Tree>) -> u64 {
-        self.generation += 1;
-        self.snapshots.truncate(KEPT_SNAPSHOTS - 1);
-        let generation = self.generation;
+        let generation = self.generation(caller) + 1;
+        self.generations.insert(caller.clone(), generation);
+        let is_recent = |taken: &Taken| taken.generation + KEPT_SNAPSHOTS > generation;
+        self.snapshots.retain(|taken| taken.caller != *caller || is_recent(taken));
+        self.snapshots.truncate(KEPT_IN_ALL - 1);
         self.snapshots.push_front(Taken { generation, caller: caller.clone(), grant, tree });
         generation
     }
 
     /// The tree of a snapshot, for the caller that took it while its grant is still the same.
     pub(crate) fn kept(&self, caller: &Caller, grant: Grant, generation: u64) -> Option<Arc<Tree>> {
-        let taken = self.snapshots.iter().find(|taken| taken.generation == generation)?;
-        (taken.caller == *caller && taken.grant == grant).then(|| taken.tree.clone())
+        let is_it = |taken: &&Taken| taken.generation == generation && taken.caller == *caller;
+        let taken = self.snapshots.iter().find(is_it)?;
+        (taken.grant == grant).then(|| taken.tree.clone())
     }
 }

@@ -61,6 +61,8 @@ pub enum Effect {
     Errand { mutates: bool },
     /// Change how time runs for the app.
     SetTime(TimeChange),
+    /// Open or close the app's inspector. With `None`, whichever it is not.
+    ShowInspector(Option<bool>),
     /// Ask the app to close. With `discard` it cannot decline.
     Quit { discard: bool },
 }
@@ -74,6 +76,7 @@ impl Effect {
                 | Self::Capture
                 | Self::Errand { .. }
                 | Self::SetTime(_)
+                | Self::ShowInspector(_)
                 | Self::Quit { .. }
         )
     }

@@ -102,7 +102,7 @@ impl<'a> Sight<'a> {
             Target::Point(_) => format!("there is no element at {target}"),
             _ => format!("no element matches {target}"),
         };
-        Error::NotFound { cause, generation: self.common.generation }
+        Error::NotFound { cause, generation: self.common.generation(self.caller) }
     }
 
     /// Even a refusal can tell what is where, which is not for a caller that neither reads nor acts.
@@ -175,6 +175,6 @@ impl<'a> Sight<'a> {
     }
 
     fn stale(&self, reference: Ref, change: String) -> Error {
-        Error::StaleRef { reference, change, generation: self.common.generation }
+        Error::StaleRef { reference, change, generation: self.common.generation(self.caller) }
     }
 }

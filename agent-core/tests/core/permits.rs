@@ -96,7 +96,7 @@ impl Delivery {
             Effect::Press { focus, chord } => scene.may_press(grant, focus.map(index_of), *chord),
             Effect::Highlight { .. } | Effect::Capture => holds(grant, &[Read]),
             Effect::Errand { .. } => grant != Grant::NOTHING,
-            Effect::SetTime(_) => holds(grant, &[EditTree]),
+            Effect::SetTime(_) | Effect::ShowInspector(_) => holds(grant, &[EditTree]),
             Effect::Quit { discard: false } => holds(grant, &[Act]),
             Effect::Quit { discard: true } => holds(grant, &[Act, EditTree]),
         };

@@ -82,6 +82,7 @@ pub(crate) fn all() -> Commands<State> {
                 Ok(())
             },
         )
+        .panel("Undo history", Tier::Open, |app| app.notebook.history())
         .scene("empty", |app| app.notebook = Notebook::default())
         .scene("many", |app| {
             let page = |n| Page { title: format!("Note {n}"), body: String::new() };

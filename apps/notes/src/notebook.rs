@@ -100,6 +100,16 @@ impl Notebook {
         !self.history.is_empty()
     }
 
+    /// What undo would take back, the latest first.
+    pub(crate) fn history(&self) -> Vec<String> {
+        let line = |change: &Change| match change {
+            Change::Added(_) => "Added a note".to_owned(),
+            Change::Deleted(_, note) => format!("Deleted “{}”", note.title),
+            Change::Edited(note) => format!("Edited “{}”", note.title),
+        };
+        self.history.iter().rev().map(line).collect()
+    }
+
     pub(crate) fn undo(&mut self) {
         match self.history.pop() {
             Some(Change::Added(key)) => _ = self.remove(key),

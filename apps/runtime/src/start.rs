@@ -48,6 +48,7 @@ pub(crate) fn start<S: 'static>(
         return Err(StartError::Twice);
     }
     plan.offer.manifest = commands.manifest()?;
+    plan.offer.has_inspector = cfg!(feature = "inspector");
     let chords = plan.chords.iter().map(|chord| chord.parse()).collect::<Result<_, _>>();
     let chords = chords.map_err(StartError::Chord)?;
     let catalog = Catalog { commands: plan.offer.manifest.rules(), chords };

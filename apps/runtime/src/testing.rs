@@ -20,8 +20,8 @@ use egui::{Context, Event};
 use serde_json::Value;
 use transom_core::{Grant, Peer};
 pub use transom_protocol::Fault;
-pub use transom_script::Failure as ScriptFailure;
-use transom_script::{Driver, Script};
+use transom_script::Script;
+pub use transom_script::{Driver, Failure as ScriptFailure};
 use transom_server::TokioClock;
 
 use crate::{

@@ -117,6 +117,7 @@ impl Scene<'_> {
             | Effect::Capture
             | Effect::Errand { .. }
             | Effect::SetTime(_)
+            | Effect::ShowInspector(_)
             | Effect::Quit { .. } => steps([Step::default()]),
         })
     }

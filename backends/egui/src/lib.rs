@@ -21,4 +21,4 @@ mod viewports;
 pub use choreography::chord_of;
 pub use headless::{Hands, Headless};
 pub use link::{EguiBackend, attach};
-pub use plugin::is_agent_pass;
+pub use plugin::{is_agent_pass, is_inspector_open, is_pictured, show_inspector};

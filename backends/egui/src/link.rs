@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc, time::Duration};
 
 use egui::{Context, ViewportCommand, ViewportId};
 use parking_lot::Mutex;
-use transom_core::{AppTime, Backend, Exposure, Feed, Handle, Instruments, Stats};
+use transom_core::{AppTime, Backend, Exposure, Feed, Handle, InspectorState, Instruments, Stats};
 use transom_marks::record::Recorder;
 
 use crate::{headless::Bell, meter::Meter, plugin::AgentPlugin, timeline::Timeline, tree::Handles};
@@ -67,6 +67,10 @@ impl Instruments for EguiBackend {
 
     fn time(&self) -> AppTime {
         self.shared.timeline.lock().read()
+    }
+
+    fn inspector(&self) -> InspectorState {
+        self.shared.meter.lock().inspector
     }
 }
 

@@ -131,6 +131,7 @@ impl Pane {
             Effect::Quit { discard } => return Started::Quit { receipt, discard },
             Effect::Errand { mutates } => settling_passes = mutates.into(),
             Effect::SetTime(change) => shared.timeline.lock().change(change),
+            Effect::ShowInspector(open) => shared.meter.lock().show_inspector(open),
             Effect::Reveal { node } => revealed = Some(node),
             Effect::Highlight { rect, duration } => {
                 self.highlight = Some((tree::to_egui(rect), self.now + duration.as_secs_f64()));
@@ -229,6 +230,11 @@ impl Pane {
             .focus(self.layout.focus)
             .map(|id| Handles::of(self.viewport).node(id.accesskit_id()));
         Some((run.receipt, Report { focus, ..Report::default() }))
+    }
+
+    /// Forgets what was done in a pass that gets no tree.
+    pub(crate) fn skip(&mut self) {
+        self.gestures.clear();
     }
 
     /// Makes the tree of the finished pass.

@@ -66,6 +66,24 @@ pub fn is_agent_pass(ctx: &Context) -> bool {
     ctx.with_plugin(is_running).unwrap_or(false)
 }
 
+/// Whether the pass in progress may end up in a caller's screenshot.
+pub fn is_pictured(ctx: &Context) -> bool {
+    let viewport = ctx.viewport_id();
+    ctx.with_plugin(|plugin: &mut AgentPlugin| plugin.is_pictured(viewport)).unwrap_or(false)
+}
+
+/// Whether the app's inspector is to be drawn.
+pub fn is_inspector_open(ctx: &Context) -> bool {
+    let is_open = |plugin: &mut AgentPlugin| plugin.shared.meter.lock().inspector.open;
+    ctx.with_plugin(is_open).unwrap_or(false)
+}
+
+/// Opens or closes the inspector for the person, who needs no permit. `None` toggles it.
+pub fn show_inspector(ctx: &Context, open: Option<bool>) {
+    ctx.with_plugin(|plugin: &mut AgentPlugin| plugin.shared.meter.lock().show_inspector(open));
+    ctx.request_repaint_after_for(AT_ONCE, ViewportId::ROOT);
+}
+
 impl egui::Plugin for AgentPlugin {
     fn debug_name(&self) -> &'static str {
         "transom"
@@ -96,7 +114,7 @@ impl egui::Plugin for AgentPlugin {
     fn on_begin_pass(&mut self, ui: &mut Ui) {
         if let Some(pane) = self.current_pane() {
             pane.before_app(ui.ctx());
-            if ui.current_pass_index() == 0 {
+            if ui.current_pass_index() == 0 && !self.viewports.is_excluded(ui.viewport_id()) {
                 self.shared.meter.lock().count_wakes(&ui.repaint_causes());
             }
         }
@@ -215,7 +233,11 @@ impl AgentPlugin {
     fn end(&mut self, ctx: &Context, output: &mut FullOutput, pass: Pass) {
         let (viewport, records) = (pass.viewport, Recorder::end(ctx));
         let is_pictured = self.is_pictured(viewport);
-        self.shared.meter.lock().count_pass();
+        // No caller learns of an excluded window, from a tree or from the counters.
+        let is_excluded = self.viewports.is_excluded(viewport);
+        if !is_excluded {
+            self.shared.meter.lock().count_pass();
+        }
         if self.passes.is_empty() {
             self.viewports.catch_up(output);
         }
@@ -240,7 +262,9 @@ impl AgentPlugin {
         let app_goes_on = platform.requested_discard()
             && platform.num_completed_passes < max_passes
             && !(pane.is_running() || pass.is_needed_again || pass.answers.is_some());
-        if is_pictured || !(goes_on || app_goes_on) {
+        if is_excluded && !is_pictured {
+            pane.skip();
+        } else if is_pictured || !(goes_on || app_goes_on) {
             let tree = marks.and_then(|marks| pane.build(ctx, output, marks, self.exposure));
             if let Some(tree) = tree.as_ref().and_then(|_| self.viewports.tree(viewport)) {
                 self.feed.publish(tree);
@@ -332,6 +356,8 @@ impl AgentPlugin {
         {
             own.commands.push(ViewportCommand::RequestPaintWhileHidden);
         }
-        self.shared.meter.lock().count_frame(frame.began.elapsed());
+        if !self.viewports.is_excluded(viewport) {
+            self.shared.meter.lock().count_frame(frame.began.elapsed());
+        }
     }
 }

@@ -23,6 +23,10 @@ impl Viewports {
         main.or_else(|| self.inherited.get(&viewport).copied())
     }
 
+    pub(crate) fn is_excluded(&self, viewport: ViewportId) -> bool {
+        self.inherited(viewport).is_some_and(|it| it.excluded)
+    }
+
     /// Takes out those that have closed.
     pub(crate) fn take_closed(&mut self, output: &FullOutput) -> Vec<Pane> {
         let is_open = |viewport: &ViewportId| output.viewport_output.contains_key(viewport);

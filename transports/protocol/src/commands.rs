@@ -18,12 +18,13 @@ pub(crate) use routine::Signature;
 pub use routine::{Failure, NoParams};
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
-use transom_core::{CommandError, Desk, Error, Grant, Order, Task, Tier};
+use transom_core::{Capability, CommandError, Desk, Error, Grant, Order, Task, Tier};
 
 /// The standard methods that come to the app as orders.
 pub(crate) const SET_VIEW: &str = "ui.set";
 pub(crate) const VIEW_STATE: &str = "ui.inspect";
 pub(crate) const SCENE: &str = "ui.scene";
+pub(crate) const PANEL: &str = "devtools.panel";
 pub(crate) const STATUSES: &str = "engine.commands";
 
 /// An app's commands and its own methods, over its state `S`. Clones are cheap.
@@ -47,6 +48,7 @@ pub struct Commands<S> {
     /// Those behind `ui.set` and `ui.inspect`.
     view: Vec<Arc<Routine<S>>>,
     scenes: Vec<Arc<Routine<S>>>,
+    panels: Vec<Arc<Routine<S>>>,
 }
 
 impl<S: 'static> Commands<S> {
@@ -100,6 +102,21 @@ impl<S: 'static> Commands<S> {
         self
     }
 
+    /// Adds a panel to the inspector: lines of text, which are content of this tier.
+    #[must_use]
+    pub fn panel(
+        mut self,
+        title: &str,
+        tier: Tier,
+        lines: impl Fn(&S) -> Vec<String> + Send + Sync + 'static,
+    ) -> Self {
+        let needs = Needs::to_read(tier).with(Capability::EditTree);
+        let read =
+            move |state: &mut S, NoParams {}| Ok(serde_json::json!({ "lines": lines(state) }));
+        self.panels.push(Arc::new(Routine::new(title, needs, read)));
+        self
+    }
+
     /// All that can be known of them without the app's state.
     pub fn manifest(&self) -> Result<Manifest, RegistryError> {
         let signatures =
@@ -109,6 +126,7 @@ impl<S: 'static> Commands<S> {
             signatures(&self.methods),
             signatures(&self.view),
             self.scenes.iter().map(|scene| scene.signature.name.clone()).collect(),
+            signatures(&self.panels),
         )
     }
 
@@ -131,6 +149,9 @@ impl<S: 'static> Commands<S> {
             }
             Task::Method { name, .. } if name == SCENE => {
                 named(&self.scenes, params)?.run(state, "{}", grant)
+            }
+            Task::Method { name, .. } if name == PANEL => {
+                named(&self.panels, params)?.run(state, "{}", grant)
             }
             Task::Method { name, .. } => {
                 named(self.methods.iter().chain(&self.view), name)?.run(state, params, grant)
@@ -162,7 +183,13 @@ fn unknown(id: &str) -> Error {
 
 impl<S> Default for Commands<S> {
     fn default() -> Self {
-        Self { list: Vec::new(), methods: Vec::new(), view: Vec::new(), scenes: Vec::new() }
+        Self {
+            list: Vec::new(),
+            methods: Vec::new(),
+            view: Vec::new(),
+            scenes: Vec::new(),
+            panels: Vec::new(),
+        }
     }
 }
 
@@ -173,6 +200,7 @@ impl<S> Clone for Commands<S> {
             methods: self.methods.clone(),
             view: self.view.clone(),
             scenes: self.scenes.clone(),
+            panels: self.panels.clone(),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     Call, Endpoint, Fault, Kind, Library, Logs, METHODS, Manifest, Method, Object, PROTOCOL, Part,
     Reply,
     commands::{SET_VIEW, suggestions},
-    methods::{Context, agent::GetGrant, engine},
+    methods::{Context, agent::GetGrant, devtools::UnderWay, engine},
     reply,
 };
 
@@ -24,6 +24,8 @@ pub struct App {
     pub version: String,
     /// It has an interface, and not only commands.
     pub has_ui: bool,
+    /// It has the inspector built in.
+    pub has_inspector: bool,
     /// Its commands and its own methods.
     pub manifest: Manifest,
     /// Its manual.
@@ -39,6 +41,7 @@ impl App {
             name: name.into(),
             version: String::new(),
             has_ui: true,
+            has_inspector: false,
             manifest: Manifest::default(),
             docs: None,
             logs: None,
@@ -66,20 +69,25 @@ pub struct Dispatcher(Arc<Served>);
 pub(crate) struct Served {
     pub(crate) surface: Surface,
     pub(crate) offer: App,
+    pub(crate) under_way: UnderWay,
 }
 
 impl Dispatcher {
     /// The surface's catalog has to be [that of the app's manifest](Manifest::rules).
     pub fn new(surface: Surface, app: App) -> Self {
-        Self(Arc::new(Served { surface, offer: app }))
+        Self(Arc::new(Served { surface, offer: app, under_way: UnderWay::default() }))
     }
 }
 
 impl Endpoint for Dispatcher {
     fn call(&self, Call { request, params }: Call) -> BoxFuture<'_, Reply> {
         let method = request.method.clone();
+        let counted = self.0.offer.has_inspector.then(|| self.0.under_way.count(&request));
         let context = Context { access: self.0.surface.access(request), app: self.0.clone() };
-        Box::pin(async move { dispatch(context, &method, params).await })
+        Box::pin(async move {
+            let _counted = counted;
+            dispatch(context, &method, params).await
+        })
     }
 }
 
@@ -173,6 +181,8 @@ impl Served {
             Part::Commands => !manifest.commands.is_empty(),
             Part::View => *has_ui && manifest.routine(SET_VIEW).is_some(),
             Part::Scenes => *has_ui && !manifest.scenes.is_empty(),
+            Part::Inspector => *has_ui && self.offer.has_inspector,
+            Part::Panels => !manifest.panels.is_empty(),
             Part::Instruments => self.surface.has_instruments(),
             Part::Logs => logs.is_some(),
             Part::Docs => docs.is_some(),
@@ -186,6 +196,7 @@ impl Served {
                 "it has no interface here; use engine.commands and engine.execute, or attach to \
                  its window"
             }
+            Part::Inspector => "build it with the inspector feature, or run transom inspect",
             _ => "app.version lists the methods that it has",
         };
         Error::unsupported(format!("this app does not answer {}: {hint}", method.name)).into()

@@ -3,6 +3,7 @@
 pub(crate) mod agent;
 pub(crate) mod app;
 pub(crate) mod batch;
+pub(crate) mod devtools;
 pub(crate) mod docs;
 pub(crate) mod engine;
 pub(crate) mod events;

@@ -6,7 +6,7 @@ use transom_core::{Ability, BoxFuture, Capability, Grant};
 
 use crate::{
     Fault, Object, Reply,
-    methods::{Context, Handler, agent, app, batch, docs, engine, events, input, read, screenshot},
+    methods::{Context, Handler, agent, app, batch, devtools, docs, engine, events, input, read, screenshot},
     params, reply, schema,
 };
 
@@ -20,7 +20,7 @@ const ANY: Grant = Grant::NOTHING;
 #[rustfmt::skip]
 pub static METHODS: &[Method] = {
     use Kind::{Effect, Greeting, Input, Read};
-    use Part::{App, Commands, Docs, Instruments, Logs, Scenes, Ui, UserDocs, View};
+    use Part::{App, Commands, Docs, Inspector, Instruments, Logs, Panels, Scenes, Ui, UserDocs, View};
     &[
         Method::new::<app::Auth>("auth", Greeting, ANY, App, "Show a key or token once for the whole connection."),
         Method::new::<app::Ping>("app.ping", Greeting, ANY, App, "Check that the app is there."),
@@ -68,6 +68,9 @@ pub static METHODS: &[Method] = {
         Method::new::<app::Logs>("app.logs", Read, DEVELOP, Logs, "Recent log lines.").tool("app_logs"),
         Method::new::<app::Clock>("app.clock", Effect, DEVELOP, Instruments, "Pause, step or resume the UI's time.").tool("ui_clock"),
         Method::new::<engine::Scene>("ui.scene", Effect, DEVELOP, Scenes, "Enter a prepared state, or list them.").tool("ui_scene"),
+        Method::new::<devtools::Toggle>("devtools.toggle", Effect, DEVELOP, Inspector, "Open or close the inspector, for the user."),
+        Method::new::<devtools::State>("devtools.state", Read, DEVELOP, Inspector, "Whether the inspector is open, and your calls under way."),
+        Method::new::<devtools::Panel>("devtools.panel", Read, DEVELOP, Panels, "Read one of the app's inspector panels, or list them."),
 
         Method::new::<docs::Categories>("docs.categories", Read, READ, Docs, "Categories of the app's manual.").tool("docs_categories"),
         Method::new::<docs::List>("docs.list", Read, READ, Docs, "List or search manual pages.").tool("list_docs"),
@@ -125,6 +128,10 @@ pub enum Part {
     View,
     /// Scenes.
     Scenes,
+    /// The inspector, built in.
+    Inspector,
+    /// Panels for an inspector.
+    Panels,
     /// A backend that runs its frames.
     Instruments,
     /// [`Logs`](crate::Logs).

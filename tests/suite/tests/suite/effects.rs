@@ -384,6 +384,32 @@ effects! {
         assert_has(&app.outline(), "No notes yet.");
     }
 
+    "devtools.toggle" fn toggle_opens_and_closes_the_inspector(app) {
+        let asked = [json!({}), json!({ "open": true }), json!({}), json!({ "open": false })];
+        assert_eq!(asked.map(|params| app.ok("devtools.toggle", params)["open"].take()), [true, true, false, false]);
+    }
+
+    "devtools.state" fn state_counts_the_callers_own_snapshots_and_waits(app) {
+        let listed = app.ok("ui.find", json!({ "limit": 1000 }))["elements"].as_array().unwrap().len();
+        app.outline();
+        let own = app.driver();
+        let other = app.act_as(&transom::testing::Caller::new(Grant::EVERYTHING)).driver();
+        let ask = async |driver: &_, method, params| transom::testing::Driver::ask::<serde_json::Value>(driver, method, params).await;
+        let wait = || json!({ "text": "never", "timeout_ms": 500 });
+        let (.., state) = app.block_on(async {
+            tokio::join!(ask(&own, "ui.wait", wait()), ask(&other, "ui.wait", wait()), ask(&other, "ui.snapshot", json!({})), ask(&own, "devtools.state", json!({})))
+        });
+        let pending = json!({ "input_frames": 0, "waits": 1, "screenshots": 0 });
+        assert_eq!(state.unwrap(), json!({ "open": false, "generation": 1, "elements": listed, "pending": pending, "repaints_while_open": 0 }));
+        assert_eq!(app.ok("devtools.state", json!({}))["pending"]["waits"], 0);
+    }
+
+    "devtools.panel" fn panel_lists_and_reads_the_apps_panels(app) {
+        assert_eq!(app.ok("devtools.panel", json!({})), json!({ "panels": ["Undo history"] }));
+        app.click("id=notes.add");
+        assert_eq!(app.ok("devtools.panel", json!({ "title": "Undo history" })), json!({ "lines": ["Added a note"] }));
+    }
+
     "docs.categories" fn categories_count_their_pages(app) {
         assert_eq!(app.ok("docs.categories", json!({})), json!({ "categories": [{ "category": "guides", "pages": 1 }] }));
     }

@@ -13,6 +13,7 @@ use crate::{Method, Object, schema};
 pub struct Manifest {
     pub(crate) commands: Vec<Declaration>,
     pub(crate) scenes: Vec<String>,
+    pub(crate) panels: Vec<Signature>,
     methods: Vec<Signature>,
     view: Vec<Signature>,
 }
@@ -84,11 +85,16 @@ impl Manifest {
         methods: Vec<Signature>,
         view: Vec<Signature>,
         scenes: Vec<String>,
+        panels: Vec<Signature>,
     ) -> Result<Self, RegistryError> {
         check_each(commands.iter().map(|command| &command.signature))?;
         check_each(&methods)?;
         if let Some(method) = methods.iter().find(|method| Method::named(&method.name).is_some()) {
             return Err(RegistryError::new(&method.name, "that is a method of the protocol"));
+        }
+        let mut titles = HashSet::new();
+        if let Some(panel) = panels.iter().find(|panel| !titles.insert(&panel.name)) {
+            return Err(RegistryError::new(&panel.name, "another panel has that title"));
         }
         let mut taken = HashSet::new();
         for Declaration { signature, shortcuts, menu, .. } in &commands {
@@ -101,7 +107,7 @@ impl Manifest {
                 return refuse(&"a menu item or shortcut gives no params, so make them optional");
             }
         }
-        Ok(Self { commands, scenes, methods, view })
+        Ok(Self { commands, scenes, panels, methods, view })
     }
 
     pub(crate) fn own_methods(&self) -> impl Iterator<Item = &str> {

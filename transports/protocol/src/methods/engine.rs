@@ -165,7 +165,7 @@ async fn statuses(Context { access, app }: &Context) -> Result<Vec<Status>, Faul
     result_of(as_reply(access.order(Order { task, params: Value::Null.to_string() }).await))
 }
 
-fn as_reply(result: Result<String, Error>) -> Reply {
+pub(super) fn as_reply(result: Result<String, Error>) -> Reply {
     RawValue::from_string(result?)
         .map_err(|error| Fault::new(format!("the app's result is not JSON: {error}")))
 }
