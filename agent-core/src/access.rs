@@ -28,29 +28,45 @@ pub struct Access {
 struct Call {
     request: Request,
     caller: Caller,
+    /// The most of the caller's grant that counts.
+    limit: Grant,
     admitted: AtomicBool,
     /// What it turned out to be about, for the record.
     subject: OnceLock<String>,
 }
 
+impl Call {
+    fn new(request: Request, caller: Caller, limit: Grant) -> Arc<Self> {
+        let (admitted, subject) = Default::default();
+        Arc::new(Self { request, caller, limit, admitted, subject })
+    }
+}
+
 impl Access {
     pub(crate) fn new(surface: Surface, request: Request) -> Self {
         let caller = request.peer.caller();
-        let call =
-            Call { request, caller, admitted: AtomicBool::default(), subject: OnceLock::new() };
-        Self { surface, relay: None, call: Arc::new(call) }
+        Self { surface, relay: None, call: Call::new(request, caller, Grant::EVERYTHING) }
     }
 
     /// The same caller, calling another method: a step of a batch is a request of its own.
     #[must_use]
     pub fn for_method(&self, method: &str) -> Self {
         let request = Request::new(self.call.request.peer.clone(), method);
-        Self { relay: self.relay.clone(), ..Self::new(self.surface.clone(), request) }
+        Self { call: Call::new(request, self.call.caller.clone(), self.call.limit), ..self.clone() }
     }
 
-    /// The caller's grant, now. It is never empty.
+    /// The same caller with only the capabilities that `grant` has too. What it is shown this way
+    /// is remembered apart, so its own refs, text versions and `since` stay as they were.
+    #[must_use]
+    pub fn viewing_as(&self, grant: Grant) -> Self {
+        let Call { request, limit, .. } = &*self.call;
+        let onlooker = Caller::Onlooker(Box::new(request.peer.caller()));
+        Self { call: Call::new(request.clone(), onlooker, grant & *limit), ..self.clone() }
+    }
+
+    /// The caller's grant, now. Only [`Self::viewing_as`] can make it empty.
     pub fn grant(&self) -> Result<Grant, Error> {
-        Ok(self.admission()?.grant)
+        Ok(self.admission()?.grant & self.call.limit)
     }
 
     /// Refuses a caller that has no grant and could not be given one. It raises no prompt.

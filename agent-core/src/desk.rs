@@ -6,7 +6,7 @@ use std::{collections::VecDeque, fmt, sync::Arc, time::Duration};
 use parking_lot::Mutex;
 
 use crate::{
-    Access, CommandError, Effect, Error, Grant, Quoted,
+    Access, CommandError, Effect, Error, Grant, Invocation, Quoted,
     act::{Plan, Turn},
     stage::Stage,
 };
@@ -59,6 +59,11 @@ struct Progress {
 impl Desk {
     pub(crate) fn new(stage: Arc<Stage>) -> Self {
         Self(stage)
+    }
+
+    /// Tells subscribers that a command has run: for the order in hand, or else for the person.
+    pub fn announce(&self, invocation: impl FnOnce() -> Invocation) {
+        self.0.subscribers.note(invocation, self.0.actor());
     }
 
     /// Calls `run` with each order that is due, and its caller's grant. Call this in every pass.

@@ -2,18 +2,22 @@
 //! the next, so they hold nothing that two snapshots would not.
 
 mod changes;
+mod details;
 mod queue;
 mod subscribers;
 mod verb;
 
 use std::{pin::pin, sync::Arc, time::Duration};
 
+pub use details::Invocation;
 use serde::Serialize;
 pub(crate) use subscribers::Subscribers;
 pub use verb::Verb;
 
 use self::subscribers::Subscriber;
-use crate::{Access, Error, Grant, MAX_WAIT, Ref, Role, Target, clock::millis, read::may_read};
+use crate::{
+    Access, Error, Grant, MAX_WAIT, Ref, Role, Target, Tier, clock::millis, read::may_read,
+};
 
 /// How many events a subscription holds, unless it asks for another number.
 const DEFAULT_CAPACITY: usize = 256;
@@ -32,6 +36,8 @@ pub struct Filter {
     pub roles: Vec<Role>,
     /// How many to hold between polls. Beyond that the oldest are dropped.
     pub capacity: Option<usize>,
+    /// Also `focused` and `invoked`, and each event's `frame` and `tier`: what a recorder needs.
+    pub detail: bool,
 }
 
 /// A subscription's number. It means nothing to any other caller.
@@ -78,6 +84,13 @@ pub struct Event {
     /// The subscriber itself did.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub own: bool,
+    /// With [`Filter::detail`]: the same for events that came in one frame. It counts only the
+    /// frames that this subscription was told of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame: Option<u64>,
+    /// With [`Filter::detail`]: the tier of its element or command.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tier: Option<Tier>,
 }
 
 /// What a poll brings.
@@ -96,6 +109,11 @@ impl Access {
         let capacity = filter.capacity.unwrap_or(DEFAULT_CAPACITY);
         if !(1..=MAX_CAPACITY).contains(&capacity) {
             return Err(Error::limit(format!("a queue holds from 1 to {MAX_CAPACITY} events")));
+        }
+        if !filter.detail
+            && filter.verbs.iter().any(|it| matches!(it, Verb::Focused | Verb::Invoked))
+        {
+            return Err(Error::bad_params("focused and invoked come only with detail: true"));
         }
         let scope = self.read(|sight| {
             filter.target.as_ref().map(|target| Ok(sight.find(target)?.identity())).transpose()

@@ -49,7 +49,7 @@ pub use catalog::{Catalog, CommandRule};
 pub use clock::{BoxFuture, Clock};
 pub use desk::{Desk, Order, Task};
 pub use error::{CommandError, Error, Outcome};
-pub use events::{Actor, Event, Filter, Polled, Subscription, Verb};
+pub use events::{Actor, Event, Filter, Invocation, Polled, Subscription, Verb};
 pub use geometry::{Point, Rect};
 pub use grant::{Capability, Grant, UnknownCapability};
 pub use instruments::{AppTime, DevtoolsState, InspectorState, Instruments, Stats};
@@ -62,8 +62,9 @@ pub use picture::{PAINT_MARGIN, Patch, Picture, Pixel};
 pub use policy::{Admission, Deed, Policy, Request};
 pub use quoted::{Quoted, is_invisible_control};
 pub use read::{
-    Condition, Description, Detail, Hit, MAX_WAIT, Moment, Property, Reading, Screenshot,
-    ScreenshotQuery, Search, Snapshot, SnapshotQuery, Value, Waited,
+    Cause, Condition, Description, Detail, ElementRights, Hit, MAX_WAIT, Moment, Obstacle,
+    Property, Reading, Rights, Screenshot, ScreenshotQuery, Search, Snapshot, SnapshotQuery, Value,
+    Waited,
 };
 pub use refs::Ref;
 pub use role::Role;

@@ -64,6 +64,8 @@ pub enum Caller {
     },
     /// Whoever comes in this way with no credential.
     Channel(Channel),
+    /// A caller while it [views the app as another grant](crate::Access::viewing_as).
+    Onlooker(Box<Self>),
 }
 
 impl Peer {
@@ -103,6 +105,7 @@ impl fmt::Debug for Caller {
             Self::Key => f.write_str("Key"),
             Self::Process { pid, .. } => write!(f, "Process({pid})"),
             Self::Channel(channel) => write!(f, "{channel:?}"),
+            Self::Onlooker(caller) => write!(f, "Onlooker({caller:?})"),
         }
     }
 }

@@ -4,13 +4,17 @@ mod description;
 mod diff;
 mod get;
 mod outline;
+mod property;
+mod rights;
 mod screenshot;
 mod snapshot;
 mod wait;
 
 pub use description::Description;
 pub use diff::Moment;
-pub use get::{Hit, Property, Reading, Value};
+pub use get::{Hit, Reading, Value};
+pub use property::Property;
+pub use rights::{Cause, ElementRights, Obstacle, Rights};
 pub use screenshot::{Screenshot, ScreenshotQuery};
 pub use snapshot::{Detail, Search, Snapshot, SnapshotQuery};
 pub use wait::{Condition, MAX_WAIT, Waited};

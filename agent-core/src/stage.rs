@@ -105,10 +105,15 @@ impl Stage {
         let before = self.shown.borrow().tree.clone();
         // Events first, so that whoever sees the new tree finds them queued.
         if let Some(before) = &before {
-            let actor = self.actor.lock().clone();
+            let actor = self.actor();
             self.subscribers.announce(before, &tree, actor.as_ref(), self.clock.now());
         }
         self.shown.send_modify(|shown| shown.tree = Some(tree));
+    }
+
+    /// The caller whose permit is being carried out.
+    pub(crate) fn actor(&self) -> Option<Caller> {
+        self.actor.lock().clone()
     }
 
     /// Returns once the tree behind every queued event is shown, so that a read agrees with them.

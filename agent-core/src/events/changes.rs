@@ -1,6 +1,6 @@
 //! From two trees to verbs.
 
-use super::Verb;
+use super::{Verb, details};
 use crate::{
     Element, Gesture, Grant, Rect, Role, Tree,
     align::{Pair, align},
@@ -16,8 +16,7 @@ pub(super) struct Changes<'t> {
 }
 
 impl<'t> Changes<'t> {
-    /// Gives `None` if nothing has happened.
-    pub(super) fn between(old: &'t Tree, new: &'t Tree) -> Option<Self> {
+    pub(super) fn between(old: &'t Tree, new: &'t Tree) -> Self {
         let mut nodes = Vec::new();
         let identity = |node: &Node| node.identity;
         align(old.nodes(), new.nodes(), identity, identity, |pair| match pair {
@@ -26,8 +25,18 @@ impl<'t> Changes<'t> {
             Pair::Added((is, _)) => nodes.push((None, Some(is))),
             Pair::Removed((was, _)) => nodes.push((Some(was), None)),
         });
-        let has_gestures = new.windows().iter().any(|window| !window.gestures.is_empty());
-        (has_gestures || !nodes.is_empty()).then_some(Self { old, new, nodes })
+        Self { old, new, nodes }
+    }
+
+    /// Whether nothing has happened, for any grant.
+    pub(super) fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+            && self.new.windows().iter().all(|window| window.gestures.is_empty())
+            && !details::focus_has_moved(self.old, self.new)
+    }
+
+    pub(super) fn newly_focused(&self, grant: Grant) -> Option<Element<'t>> {
+        details::newly_focused(self.old, self.new, grant).filter(|&element| is_told(element))
     }
 
     /// Tells what `grant` sees of it: the gestures, then what they led to.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Actor, Event, Verb};
+use super::{Actor, Event, Invocation, Verb};
 use crate::{Element, Tier, tree::Identity};
 
 /// The longest name or value in an event.
@@ -26,11 +26,21 @@ pub(super) struct Queue {
     sent: Vec<Queued>,
     issued: u64,
     dropped: u64,
+    /// The number of the frame that is being told of, if the subscriber wants detail.
+    frame: Option<u64>,
+    issued_before_frame: u64,
 }
 
 impl Queue {
-    pub(super) fn new(capacity: usize) -> Self {
-        Self { capacity, ..Self::default() }
+    pub(super) fn new(capacity: usize, detail: bool) -> Self {
+        Self { capacity, frame: detail.then_some(1), ..Self::default() }
+    }
+
+    /// A frame with no events has no number, or gaps would show when withheld content changed.
+    pub(super) fn end_frame(&mut self) {
+        if std::mem::replace(&mut self.issued_before_frame, self.issued) < self.issued {
+            self.frame = self.frame.map(|frame| frame + 1);
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -47,10 +57,20 @@ impl Queue {
             role: Some(element.role()),
             name: element.name().map(cut),
             value,
+            tier: self
+                .frame
+                .map(|_| element.shown_tier().max(element.withheld().unwrap_or_default())),
             ..self.next(verb, by, own)
         };
         let source = Some((element.identity(), element.listed_from()));
         self.events.push_back(Queued { event, element: source, tier: element.shown_tier() });
+        self.trim();
+    }
+
+    pub(super) fn push_invoked(&mut self, invocation: &Invocation, by: Actor, own: bool) {
+        let tier = invocation.tier;
+        let event = Event { tier: Some(tier), ..self.next(Verb::Invoked, by, own) };
+        self.events.push_back(Queued { event: invocation.describe(event), element: None, tier });
         self.trim();
     }
 
@@ -62,9 +82,9 @@ impl Queue {
     /// Puts back what the last poll took after `seq`.
     pub(super) fn rewind(&mut self, seq: u64) {
         for lost in self.sent.drain(..).rev().take_while(|sent| sent.event.seq > seq) {
-            match lost.element {
-                Some(_) => self.events.push_front(lost),
-                None => _ = self.ui_changed.get_or_insert(lost),
+            match lost.event.verb {
+                Verb::UiChanged => _ = self.ui_changed.get_or_insert(lost),
+                _ => self.events.push_front(lost),
             }
         }
         self.trim();
@@ -84,8 +104,9 @@ impl Queue {
 
     fn next(&mut self, verb: Verb, by: Actor, own: bool) -> Event {
         self.issued += 1;
-        let seq = self.issued;
-        Event { seq, verb, reference: None, id: None, role: None, name: None, value: None, by, own }
+        let (seq, frame) = (self.issued, self.frame);
+        let (reference, id, role, name, value, tier) = Default::default();
+        Event { seq, verb, reference, id, role, name, value, by, own, frame, tier }
     }
 
     fn trim(&mut self) {

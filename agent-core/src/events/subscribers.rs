@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 
 use super::{
-    Actor, Filter, Subscription, Verb,
+    Actor, Filter, Invocation, Subscription, Verb,
     changes::Changes,
     queue::{Queue, Queued},
 };
@@ -25,7 +25,12 @@ pub(crate) struct Subscribers(Mutex<Roll>);
 struct Roll {
     entries: Vec<(Subscription, Arc<Subscriber>)>,
     issued: u64,
+    /// The commands since the last tree. They are told with the next, which shows what they did.
+    invoked: Vec<Invoked>,
 }
+
+/// A command, and the caller that it ran for unless that was the person.
+type Invoked = (Invocation, Option<Caller>);
 
 pub(super) struct Subscriber {
     owner: Access,
@@ -52,10 +57,14 @@ impl Subscribers {
     /// Queues what has happened between two trees. `actor` is the caller whose act is under way.
     pub(crate) fn announce(&self, old: &Tree, new: &Tree, actor: Option<&Caller>, now: Duration) {
         let all: Vec<_> = self.roll(now).entries.iter().map(|(_, it)| it.clone()).collect();
+        let invoked = std::mem::take(&mut self.0.lock().invoked);
         if all.is_empty() {
             return;
         }
-        let Some(changes) = Changes::between(old, new) else { return };
+        let changes = Changes::between(old, new);
+        if changes.is_empty() && invoked.is_empty() {
+            return;
+        }
         let by = match actor {
             Some(_) => Actor::Agent,
             None if new.windows().iter().any(|window| window.person_acted) => Actor::Person,
@@ -64,10 +73,19 @@ impl Subscribers {
         for subscriber in all {
             match subscriber.owner.grant() {
                 Ok(grant) if grant.covers(Grant::READER) => {
-                    subscriber.tell(&changes, grant, by, actor == Some(subscriber.owner.caller()));
+                    let own = actor == Some(subscriber.owner.caller());
+                    subscriber.tell(&changes, &invoked, grant, by, own);
                 }
                 _ => self.remove(&subscriber),
             }
+        }
+    }
+
+    /// Keeps word of a command for the next tree, if anybody wants it.
+    pub(crate) fn note(&self, invocation: impl FnOnce() -> Invocation, actor: Option<Caller>) {
+        let mut roll = self.0.lock();
+        if roll.entries.iter().any(|(_, subscriber)| subscriber.filter.detail) {
+            roll.invoked.push((invocation(), actor));
         }
     }
 
@@ -126,7 +144,8 @@ impl Subscriber {
         capacity: usize,
     ) -> Self {
         let idle_since = Some(owner.clock().now());
-        let state = watch::Sender::new(State { queue: Queue::new(capacity), polls: 0, idle_since });
+        let queue = Queue::new(capacity, filter.detail);
+        let state = watch::Sender::new(State { queue, polls: 0, idle_since });
         Self { owner, scope, filter, state }
     }
 
@@ -143,14 +162,28 @@ impl Subscriber {
         Poll { subscriber: self, number }
     }
 
-    fn tell(&self, changes: &Changes<'_>, grant: Grant, by: Actor, own: bool) {
-        let Filter { verbs, roles, .. } = &self.filter;
+    fn tell(&self, changes: &Changes<'_>, invoked: &[Invoked], grant: Grant, by: Actor, own: bool) {
+        let Filter { verbs, roles, detail, .. } = &self.filter;
         let wants = |verb| verbs.is_empty() || verbs.contains(&verb);
         let is_about = |element: Element<'_>| {
             (roles.is_empty() || roles.contains(&element.role()))
                 && self.scope.is_none_or(|scope| element.is_within(scope))
         };
         self.state.send_if_modified(|State { queue, .. }| {
+            if *detail && wants(Verb::Invoked) && roles.is_empty() && self.scope.is_none() {
+                for (it, actor) in
+                    invoked.iter().filter(|(it, _)| grant.covers(Grant::to_read(it.tier)))
+                {
+                    let by = if actor.is_some() { Actor::Agent } else { Actor::Person };
+                    queue.push_invoked(it, by, actor.as_ref() == Some(self.owner.caller()));
+                }
+            }
+            if *detail
+                && wants(Verb::Focused)
+                && let Some(element) = changes.newly_focused(grant).filter(|&it| is_about(it))
+            {
+                queue.push(Verb::Focused, element, by, own);
+            }
             let mut has_changed = false;
             changes.as_seen_by(grant, |verb, element| {
                 if is_about(element) {
@@ -163,6 +196,7 @@ impl Subscriber {
             if has_changed && wants(Verb::UiChanged) {
                 queue.push_ui_changed(by, own);
             }
+            queue.end_frame();
             !queue.is_empty()
         });
     }

@@ -41,9 +41,13 @@ pub enum Verb {
     WindowClosed,
     /// Any of the changes above has happened. A queue holds only the latest of these.
     UiChanged,
+    /// It took the keyboard. Only a subscription with `detail` is told.
+    Focused,
+    /// A command ran, by its shortcut or for an agent. Only a subscription with `detail` is told.
+    Invoked,
 }
 
-const NAMES: [(Verb, &str); 16] = [
+const NAMES: [(Verb, &str); 18] = [
     (Verb::Clicked, "clicked"),
     (Verb::Changed, "changed"),
     (Verb::Submitted, "submitted"),
@@ -60,6 +64,8 @@ const NAMES: [(Verb, &str); 16] = [
     (Verb::WindowOpened, "window_opened"),
     (Verb::WindowClosed, "window_closed"),
     (Verb::UiChanged, "ui_changed"),
+    (Verb::Focused, "focused"),
+    (Verb::Invoked, "invoked"),
 ];
 
 impl fmt::Display for Verb {

@@ -2,39 +2,11 @@
 
 use serde::Serialize;
 
-use super::Description;
+use super::{Description, Property};
 use crate::{
     Access, Content, Element, Error, Grant, Rect, Role, Target, Version,
     sight::{Reach, Sight, Use},
 };
-
-/// What can be read of an element.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Property {
-    /// A field's content, or else the words that it shows.
-    #[default]
-    Text,
-    /// Its name.
-    Name,
-    /// Its text or number.
-    Value,
-    /// The part of it that is on screen.
-    Rect,
-    /// Whether it takes input.
-    Enabled,
-    /// Whether any of it is on screen.
-    Visible,
-    /// Whether it has the keyboard.
-    Focused,
-    /// Whether it is ticked.
-    Checked,
-    /// Whether it is picked.
-    Selected,
-    /// What kind of thing it is.
-    Role,
-    /// All of these.
-    Element,
-}
 
 /// The value of a [`Property`].
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -45,10 +45,13 @@ impl<S: 'static> Agents<S> {
     /// Runs the commands that agents have sent, and those whose shortcuts the user has pressed.
     /// Call it at the start of every pass.
     pub fn serve(&self, state: &mut S) {
-        self.commands.serve(&self.running.surface.desk(), state);
+        let desk = self.running.surface.desk();
+        self.commands.serve(&desk, state);
         let pressed = self.shortcuts.lock().take_pressed(&self.ctx);
         for id in pressed {
-            self.run(state, &id);
+            if self.try_run(state, &id) {
+                self.commands.announce_shortcut(&desk, &id);
+            }
         }
     }
 
@@ -63,12 +66,19 @@ impl<S: 'static> Agents<S> {
     /// Runs a command with no params, as a button of the app does. Give that button
     /// [`agent_command`](crate::AgentExt::agent_command), so that agents need the command's grant.
     pub fn run(&self, state: &mut S, id: &str) {
-        if let Err(error) = self.commands.run(state, id) {
+        self.try_run(state, id);
+    }
+
+    /// Says whether it ran.
+    fn try_run(&self, state: &mut S, id: &str) -> bool {
+        let result = self.commands.run(state, id);
+        if let Err(error) = &result {
             // Its text can hold content.
             let kind = serde_json::json!(error).get("kind").cloned().unwrap_or_default();
             tracing::debug!(id, %kind, "a command did not run");
         }
         self.ctx.request_repaint();
+        result.is_ok()
     }
 }
 

@@ -119,7 +119,8 @@ fn tool(name: &str, help: &str, schema: Object, is_read_only: bool) -> Tool {
     tool
 }
 
-/// Drops what tells a model nothing, and the formats that only Transom knows.
+/// Drops what tells a model nothing, the formats that only Transom knows, and the params that are
+/// there for tools such as the inspector.
 fn trim(schema: &mut Object) {
     schema.retain(|key, value| match key.as_str() {
         "additionalProperties" => *value != false,
@@ -129,6 +130,7 @@ fn trim(schema: &mut Object) {
     for (key, inner) in schema {
         match (key.as_str(), inner) {
             ("properties", Value::Object(each)) => {
+                each.retain(|_, property| property.get("unlisted").is_none());
                 each.values_mut().filter_map(Value::as_object_mut).for_each(trim);
             }
             ("items", Value::Object(items)) => trim(items),

@@ -140,10 +140,20 @@ impl<S: 'static> Commands<S> {
         self.find(id)?.run(state, "{}", Grant::EVERYTHING).map(drop)
     }
 
+    /// Tells subscribers that the app's user has run a command with its shortcut.
+    pub fn announce_shortcut(&self, desk: &Desk, id: &str) {
+        if let Ok(command) = self.find(id) {
+            command.announce(desk, "{}", true);
+        }
+    }
+
     /// Runs the orders that are due.
     pub fn serve(&self, desk: &Desk, state: &mut S) {
         desk.serve(|Order { task, params }, grant| match task {
-            Task::Command(id) => self.find(id)?.run(state, params, grant),
+            Task::Command(id) => {
+                let command = self.find(id)?;
+                command.run(state, params, grant).inspect(|_| command.announce(desk, params, false))
+            }
             Task::Method { name, .. } if name == STATUSES => {
                 Ok(serde_json::json!(self.statuses_for(state, grant)).to_string())
             }

@@ -9,6 +9,7 @@ pub(crate) mod engine;
 pub(crate) mod events;
 pub(crate) mod input;
 pub(crate) mod read;
+pub(crate) mod rights;
 pub(crate) mod screenshot;
 
 use std::sync::Arc;

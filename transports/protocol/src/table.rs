@@ -6,7 +6,10 @@ use transom_core::{Ability, BoxFuture, Capability, Grant};
 
 use crate::{
     Fault, Object, Reply,
-    methods::{Context, Handler, agent, app, batch, devtools, docs, engine, events, input, read, screenshot},
+    methods::{
+        Context, Handler, agent, app, batch, devtools, docs, engine, events, input, read, rights,
+        screenshot,
+    },
     params, reply, schema,
 };
 
@@ -34,6 +37,7 @@ pub static METHODS: &[Method] = {
         Method::new::<read::Wait>("ui.wait", Read, READ, Ui, "Wait for a condition.").tool("ui_wait"),
         Method::new::<read::HitTest>("ui.hit_test", Read, READ, Ui, "Whether the pointer could reach a target."),
         Method::new::<read::Inspect>("ui.inspect", Read, READ, Ui, "View state, and the elements that have ids.").tool("ui_inspect"),
+        Method::new::<rights::Survey>("ui.access", Read, READ, Ui, "What a grant can read and do, and which mark stops it."),
         Method::new::<screenshot::Screenshot>("ui.screenshot", Read, READ, Ui, "A picture of the window, with what is withheld masked.").tool("screenshot").takes(Ability::Capture),
         Method::new::<read::Highlight>("ui.highlight", Read, READ, Ui, "Outline an element for the user.").tool("ui_highlight").takes(Ability::Highlight),
 

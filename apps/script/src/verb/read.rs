@@ -1,9 +1,12 @@
 //! The verbs that describe the interface.
 
-use clap::{Subcommand, ValueEnum};
-use serde::{Deserialize, Serialize};
+use clap::{
+    Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use serde::Deserialize;
 use serde_json::{Value, json};
-use transom_core::{Role, Target};
+use transom_core::{Grant, Property, Role, Target};
 use transom_protocol::Fault;
 
 use crate::{
@@ -42,6 +45,9 @@ pub enum Read {
         /// The longest that the outline may be; what is on screen goes in first
         #[arg(long, value_name = "N")]
         max_chars: Option<usize>,
+        /// Show what this grant would get, within your own
+        #[arg(long = "as", value_name = "GRANT")]
+        view_as: Option<Grant>,
     },
 
     /// Search for elements
@@ -63,6 +69,7 @@ pub enum Read {
     Get {
         /// The property
         #[arg(ignore_case = true)]
+        #[arg(value_parser = PossibleValuesParser::new(Property::NAMES).try_map(|it| parsed::<Property>(&it)))]
         what: Property,
         /// The element
         #[arg(value_parser = parse_target)]
@@ -87,27 +94,19 @@ pub enum Read {
     },
 }
 
-/// What `get` can read.
-#[derive(Clone, Copy, Debug, Serialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Property {
-    Text,
-    Value,
-    Name,
-    Role,
-    Rect,
-    Enabled,
-    Visible,
-    Focused,
-    Checked,
-    Selected,
-    Element,
-}
-
 impl Read {
     pub(super) async fn run(&self, driver: &Driver) -> Result<Output, Fault> {
         match self {
-            Self::Snapshot { interactive, compact, full, scope, depth, since, max_chars } => {
+            Self::Snapshot {
+                interactive,
+                compact,
+                full,
+                scope,
+                depth,
+                since,
+                max_chars,
+                view_as,
+            } => {
                 let params = json!({
                     "interactive": interactive,
                     "compact": compact,
@@ -116,6 +115,7 @@ impl Read {
                     "depth": depth,
                     "since": since,
                     "max_chars": max_chars,
+                    "as": view_as,
                     "elements": driver.wants_json(),
                 });
                 Output::of(driver.call("ui.snapshot", params).await, Snapshot::text)

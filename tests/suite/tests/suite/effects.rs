@@ -71,6 +71,12 @@ effects! {
         assert_eq!(app.ok("ui.snapshot", json!({}))["generation"], 2);
     }
 
+    "ui.access" fn access_says_what_a_grant_may_do_with_each_element(app) {
+        let access = app.ok("ui.access", json!({ "as": "reader" }));
+        let title = access["elements"].as_array().unwrap().iter().find(|it| it["id"] == "notes.title").unwrap();
+        assert_eq!((&title["read"], &title["act"]), (&json!(true), &json!(false)));
+    }
+
     "ui.find" fn find_gives_the_matches_and_how_many_more_there_are(app) {
         let found = app.ok("ui.find", json!({ "role": "listitem", "text": "R", "limit": 1 }));
         assert_eq!((&found["elements"][0]["name"], &found["more"]), (&json!("Groceries"), &json!(3)));

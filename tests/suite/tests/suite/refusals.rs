@@ -24,6 +24,7 @@ fn cases() -> Vec<(Grant, &'static str, Value, &'static str)> {
         (OPERATOR, "ui.wait", json!({ "text": "4242" }), "timeout"),
         (BLIND, "ui.hit_test", title(), "needs_grant"),
         (BLIND, "ui.inspect", json!({}), "needs_grant"),
+        (BLIND, "ui.access", json!({}), "needs_grant"),
         (BLIND, "ui.screenshot", json!({}), "needs_grant"),
         (BLIND, "ui.highlight", title(), "needs_grant"),
         (READER, "ui.click", json!({ "id": "notes.add" }), "needs_grant"),

@@ -7,7 +7,7 @@ use std::{
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use transom_core::{CommandError, Error, Grant, Keys};
+use transom_core::{CommandError, Desk, Error, Grant, Invocation, Keys};
 
 use super::{
     Failure, Needs, RegistryError,
@@ -127,6 +127,20 @@ impl<S: 'static> Command<S> {
         let is_readable = self.routine.signature.needs.is_readable_by(grant);
         let reason = if is_readable { reason } else { WITHHELD_REASON }.to_owned();
         Err(CommandError::Disabled { id: self.id().to_owned(), reason }.into())
+    }
+
+    /// Tells subscribers that it has run, if it can change the app.
+    pub(super) fn announce(&self, desk: &Desk, params: &str, by_shortcut: bool) {
+        let needs = self.routine.signature.needs;
+        let shortcut = || Keys::alternatives(self.shortcut.as_deref()?).ok()?.into_iter().next();
+        if needs.mutates() {
+            desk.announce(|| Invocation {
+                id: self.id().to_owned(),
+                tier: needs.tier(),
+                params: params.to_owned(),
+                shortcut: by_shortcut.then(shortcut).flatten(),
+            });
+        }
     }
 
     fn obstacle(&self, state: &S) -> Option<&str> {

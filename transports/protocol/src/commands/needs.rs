@@ -49,6 +49,15 @@ impl Needs {
         self.mutates
     }
 
+    /// The strictest tier that it touches or returns.
+    pub(super) fn tier(self) -> Tier {
+        let touches = |&tier: &Tier| {
+            self.grant & ((Grant::to_read(tier) | Grant::to_act(tier)) - Grant::OPERATOR)
+                != Grant::NOTHING
+        };
+        [Tier::Protected, Tier::Private].into_iter().filter(touches).fold(self.returns, Ord::max)
+    }
+
     pub(super) const fn is_readable_by(self, grant: Grant) -> bool {
         grant.covers(Grant::to_read(self.returns))
     }

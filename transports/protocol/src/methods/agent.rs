@@ -27,7 +27,7 @@ impl GetGrant {
 
 impl Handler for GetGrant {
     async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
-        let wanted = self.request.0.into_iter().fold(Grant::NOTHING, Grant::union);
+        let wanted = self.request.joined();
         let patience = Duration::from_millis(self.wait_ms.unwrap_or(0)).min(MAX_WAIT);
         Ok(json!({ "grant": context.access.ask_for(wanted, patience).await? }))
     }

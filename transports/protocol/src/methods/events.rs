@@ -23,15 +23,19 @@ pub(crate) struct Subscribe {
     #[serde(default)]
     role: List<Role>,
     capacity: Option<usize>,
+    /// Also focused and invoked, and each event's frame and tier
+    #[serde(default)]
+    #[schemars(extend("unlisted" = true))]
+    detail: bool,
 }
 
 impl Handler for Subscribe {
     const HAS_TARGET: bool = true;
 
     async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
-        let Self { target, verb, role, capacity } = self;
+        let Self { target, verb, role, capacity, detail } = self;
         let target = target.map(|target| target.0);
-        let filter = Filter { target, verbs: verb.0, roles: role.0, capacity };
+        let filter = Filter { target, verbs: verb.0, roles: role.0, capacity, detail };
         Ok(json!({ "subscription": context.access.subscribe(filter).await? }))
     }
 }

@@ -5,13 +5,15 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use transom_core::{Condition, Description, Detail, Error, Property, Role, Search, SnapshotQuery};
+use transom_core::{
+    Access, Condition, Description, Detail, Error, Grant, Property, Role, Search, SnapshotQuery,
+};
 
 use super::{Context, Handler, engine};
 use crate::{
     Fault, Object,
     commands::VIEW_STATE,
-    params::{self, Parsed, TargetParam},
+    params::{self, List, Parsed, TargetParam},
     result_of,
 };
 
@@ -40,6 +42,9 @@ pub(crate) struct Snapshot {
     max_chars: Option<usize>,
     /// Also as JSON
     elements: Option<bool>,
+    /// Show what this grant would get, within your own
+    #[schemars(extend("unlisted" = true))]
+    r#as: Option<List<Grant>>,
 }
 
 impl Handler for Snapshot {
@@ -51,10 +56,18 @@ impl Handler for Snapshot {
             (false, false, true) => Detail::Full,
             _ => return Err(Error::bad_params("full goes without interactive and compact").into()),
         };
-        let Self { scope, depth, since, max_chars, elements, .. } = self;
+        let Self { scope, depth, since, max_chars, elements, r#as, .. } = self;
         let (scope, elements) = (scope.map(|scope| scope.0), elements.unwrap_or(true));
         let query = SnapshotQuery { detail, scope, depth, since, max_chars, elements };
-        Ok(context.access.snapshot(&query).await?)
+        Ok(viewer(context.access, r#as).snapshot(&query).await?)
+    }
+}
+
+/// The caller, or the caller as it views the app with another grant.
+pub(super) fn viewer(access: Access, r#as: Option<List<Grant>>) -> Access {
+    match r#as {
+        Some(grant) => access.viewing_as(grant.joined()),
+        None => access,
     }
 }
 
@@ -93,42 +106,15 @@ impl Handler for Find {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Get {
     target: TargetParam,
-    what: Option<What>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum What {
-    Text,
-    Name,
-    Value,
-    Rect,
-    Enabled,
-    Visible,
-    Focused,
-    Checked,
-    Selected,
-    Role,
-    Element,
+    #[schemars(extend("enum" = Property::NAMES))]
+    what: Option<Parsed<Property>>,
 }
 
 impl Handler for Get {
     const HAS_TARGET: bool = true;
 
     async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
-        let property = match self.what {
-            None | Some(What::Text) => Property::Text,
-            Some(What::Name) => Property::Name,
-            Some(What::Value) => Property::Value,
-            Some(What::Rect) => Property::Rect,
-            Some(What::Enabled) => Property::Enabled,
-            Some(What::Visible) => Property::Visible,
-            Some(What::Focused) => Property::Focused,
-            Some(What::Checked) => Property::Checked,
-            Some(What::Selected) => Property::Selected,
-            Some(What::Role) => Property::Role,
-            Some(What::Element) => Property::Element,
-        };
+        let property = self.what.map(|what| what.0).unwrap_or_default();
         Ok(context.access.get(&self.target.0, property).await?)
     }
 }

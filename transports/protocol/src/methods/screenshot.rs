@@ -3,10 +3,13 @@
 use base64::{Engine, engine::general_purpose::STANDARD};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use transom_core::{Error, Rect, Ref, ScreenshotQuery};
+use transom_core::{Error, Grant, Rect, Ref, ScreenshotQuery};
 
-use super::{Context, Handler, batch::leave_the_ui_thread};
-use crate::{Fault, drawing, params::TargetParam};
+use super::{Context, Handler, batch::leave_the_ui_thread, read::viewer};
+use crate::{
+    Fault, drawing,
+    params::{List, TargetParam},
+};
 
 /// Many models take no picture with a longer side.
 const DEFAULT_MAX_PX: usize = 2000;
@@ -23,6 +26,9 @@ pub(crate) struct Screenshot {
     highlight: Option<TargetParam>,
     /// The longest side. Default 2000
     max_px: Option<std::num::NonZeroUsize>,
+    /// Show what this grant would get, within your own
+    #[schemars(extend("unlisted" = true))]
+    r#as: Option<List<Grant>>,
     // No window is ever raised.
     #[serde(rename = "raise")]
     #[schemars(skip)]
@@ -50,7 +56,8 @@ impl Handler for Screenshot {
     const HAS_TARGET: bool = true;
 
     async fn run(self, Context { access, .. }: Context) -> Result<impl Serialize, Fault> {
-        let Self { target, pad, annotate, highlight, max_px, .. } = self;
+        let Self { target, pad, annotate, highlight, max_px, r#as, .. } = self;
+        let access = viewer(access, r#as);
         let is_cropped = target.is_some();
         let (target, highlight) = (target.map(|it| it.0), highlight.map(|it| it.0));
         let shot = access.screenshot(ScreenshotQuery { target, highlight, annotate }).await?;

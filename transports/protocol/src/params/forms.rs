@@ -5,7 +5,7 @@ use std::{borrow::Cow, fmt::Display, str::FromStr};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de::Error as _};
 use serde_json::Value;
-use transom_core::{Modifiers, Point, Ref, Setting, Target};
+use transom_core::{Grant, Modifiers, Point, Ref, Setting, Target};
 
 /// A value that is sent as its text.
 pub(crate) struct Parsed<T>(pub(crate) T);
@@ -37,6 +37,13 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for List<T> {
         };
         let words = text.split([',', ' ']).filter(|word| !word.is_empty());
         words.map(parse).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl List<Grant> {
+    /// All that its words grant.
+    pub(crate) fn joined(self) -> Grant {
+        self.0.into_iter().fold(Grant::NOTHING, Grant::union)
     }
 }
 
