@@ -1,6 +1,7 @@
 //! What a caller can do to an app.
 
 mod keyboard;
+mod navigation;
 mod pointer;
 mod text;
 mod turn;

@@ -44,6 +44,8 @@ pub trait Backend: Send + Sync + 'static {
 pub enum Ability {
     /// [`Effect::Press`](crate::Effect::Press).
     Press,
+    /// Taking the keyboard from every widget, and moving it only to where a press says.
+    Steer,
     /// [`Effect::Hover`](crate::Effect::Hover).
     Hover,
     /// [`Effect::Drag`](crate::Effect::Drag).

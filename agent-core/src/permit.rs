@@ -50,8 +50,9 @@ pub enum Effect {
     InsertText { node: Handle, text: String, at_end: bool },
     /// Set a slider or a spin button.
     SetNumber { node: Handle, value: f64 },
-    /// Press and release a chord while `focus`, or nothing at all, has the keyboard.
-    Press { focus: Option<Handle>, chord: Chord },
+    /// Press and release a chord while `focus`, or nothing at all, has the keyboard. If Tab or an
+    /// arrow moves that, a backend that can [steer](crate::Ability::Steer) moves it `onward`.
+    Press { focus: Option<Handle>, chord: Chord, onward: Option<Handle> },
     /// Draw an outline in the live window for a while.
     Highlight { rect: Rect, duration: Duration },
     /// Take a picture of the window, and report it with the tree of its frame.

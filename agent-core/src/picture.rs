@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use crate::{Grant, Handle, Rect, Tree};
+use crate::{Grant, Handle, Rect, Role, Tree, tree::Node};
 
 /// How far outside its rect a marked scope may paint, in points: strokes and focus rings do.
 pub const PAINT_MARGIN: f32 = 4.0;
@@ -53,15 +53,29 @@ impl Picture {
     /// Paints over all that `grant` may not read, going up through the layers: what a higher one
     /// covers opaquely needs no mask.
     pub(crate) fn mask(&mut self, tree: &Tree, window: usize, grant: Grant) {
-        let is_hidden = |node: &crate::tree::Node| {
-            node.marks.excluded || !grant.covers(Grant::to_read(node.marks.tier))
-        };
+        let is_hidden =
+            |node: &Node| node.marks.excluded || !grant.covers(Grant::to_read(node.marks.tier));
+        // The size of a popup's mask would tell how long its text is.
+        if tree.popups().any(|popup| popup.window == window && is_hidden(popup)) {
+            return self.pixels.fill(MASK);
+        }
         let hidden: Vec<_> = tree.regions(window, is_hidden).collect();
         if hidden.is_empty() && !tree.marked_only {
             return;
         }
-        let exposed: Vec<_> =
+        let mut exposed: Vec<_> =
             tree.regions(window, |node| tree.marked_only && node.exposed).collect();
+        // All of an element goes, as the part that is overlapped would tell the other's size.
+        let unmarked: Vec<_> = (tree.nodes().iter().enumerate())
+            .filter(|(_, it)| !it.exposed && it.window == window && !is_hidden(it) && paints(it))
+            .collect();
+        exposed.retain(|region| {
+            !unmarked.iter().any(|&(index, other)| {
+                other.layer == region.layer
+                    && !(index..other.end).contains(&region.node)
+                    && other.rect.within(tree.node(region.node).scope).has_area()
+            })
+        });
 
         let mut masked = vec![tree.marked_only; self.pixels.len()];
         let mut set =
@@ -105,6 +119,11 @@ impl Picture {
             y: span(rect.min.y, rect.max.y, self.height()),
         }
     }
+}
+
+/// Whether the node shows something itself, and does not only hold others.
+fn paints(node: &Node) -> bool {
+    node.name.or(node.value).is_some() || node.role == Role::Label || !node.role.is_layout()
 }
 
 fn rows<T>(cells: &mut [T], width: usize, patch: Patch) -> impl Iterator<Item = &mut [T]> {

@@ -28,6 +28,8 @@ pub(crate) struct Sight<'a> {
     pub(crate) memory: &'a mut Memory,
     subject: &'a OnceLock<String>,
     neighbours: OnceCell<Vec<Neighbours>>,
+    /// The windows and layers of the open menus that are withheld from the caller.
+    veils: OnceCell<Vec<(usize, usize)>>,
 }
 
 impl<'a> Sight<'a> {
@@ -40,8 +42,8 @@ impl<'a> Sight<'a> {
         subject: &'a OnceLock<String>,
     ) -> Self {
         let (common, memory) = ledger.open(caller, tree);
-        let (view, neighbours) = (tree.view_for(grant), OnceCell::new());
-        Self { tree, view, grant, catalog, caller, common, memory, subject, neighbours }
+        let (view, neighbours, veils) = (tree.view_for(grant), OnceCell::new(), OnceCell::new());
+        Self { tree, view, grant, catalog, caller, common, memory, subject, neighbours, veils }
     }
 
     /// The element that a read is about: the first that fits.
@@ -51,7 +53,9 @@ impl<'a> Sight<'a> {
             Target::Ref(reference) => return self.by_ref(*reference),
             Target::Id(id) => self.view.find_id(id),
             Target::Text { text, role } => self.view.find_text(text, *role).first().copied(),
-            Target::Point(point) => self.view.find_point(*point),
+            Target::Point(point) => {
+                self.view.find_point(*point).filter(|_| !self.is_veiled(*point))
+            }
         };
         found.ok_or_else(|| self.not_found(target))
     }

@@ -2,7 +2,7 @@
 
 use super::{Plan, Turn, text};
 use crate::{
-    Capability, Chord, Effect, Element, Error, Grant, Key, Modifiers, Order, Task, Tier,
+    Ability, Capability, Chord, Effect, Element, Error, Grant, Key, Modifiers, Order, Task, Tier,
     sight::{Sight, Use},
 };
 
@@ -21,13 +21,14 @@ enum Editing {
 
 impl Turn {
     pub(super) async fn press(&self, mut chords: &[Chord]) -> Result<(), Error> {
+        let steers = self.access().surface.can(Ability::Steer);
         while let Some((&chord, rest)) = chords.split_first() {
             if let Some((id, length)) = self.look(|sight| shortcut(sight, chords)).await? {
                 let order = Order { task: Task::Command(id), params: "{}".to_owned() };
                 self.run_orders(vec![Ok(order)], false).await?.pop().transpose()?;
                 chords = chords.get(length..).unwrap_or_default();
             } else {
-                self.perform(move |sight| plan(sight, chord)).await?;
+                self.perform(move |sight| plan(sight, chord, steers)).await?;
                 chords = rest;
             }
         }
@@ -36,25 +37,13 @@ impl Turn {
 }
 
 impl<'a> Sight<'a> {
-    /// The index of the node that the caller's keys go to: what it last focused, or else what has
-    /// the keyboard, unless the person is typing there.
-    pub(crate) fn keyboard(&self) -> Option<usize> {
-        let own = self.memory.focus.and_then(|identity| self.tree.find(identity));
-        let shared = self.tree.focus.filter(|&at| !self.tree.window_of(at).person_is_typing);
-        own.into_iter().chain(shared).find(|&index| !self.tree.is_behind_modal(index))
-    }
-
-    /// The element that the caller's keys go to. One that it may not know of gets none of them.
-    pub(crate) fn recipient(&self) -> Result<Option<Element<'a>>, Error> {
-        let Some(index) = self.keyboard() else {
-            return Ok(None);
-        };
-        let node = self.tree.node(index);
-        if node.exposed && self.view.element(index).is_none() {
-            let needs = Grant::to_act(node.marks.tier) | Grant::to_read(node.listed_from);
-            self.grant.require(needs, "using what has the keyboard")?;
-        }
-        Ok(self.view.element(index))
+    /// The element that the caller's keys go to: what it last focused, or else what has the
+    /// keyboard, unless the person is typing there. One that it may not know of counts as gone.
+    pub(crate) fn recipient(&self) -> Option<Element<'a>> {
+        let own = self.memory.focus.and_then(|identity| self.view.by_identity(identity));
+        let shared =
+            self.view.focused().filter(|it| !self.tree.window(it.window()).person_is_typing);
+        own.into_iter().chain(shared).find(|it| !self.tree.is_behind_modal(it.index()))
     }
 }
 
@@ -66,8 +55,7 @@ fn shortcut(sight: &Sight<'_>, chords: &[Chord]) -> Result<Option<(String, usize
     // As for the person, a letter is a shortcut only outside text, and a modal keeps its keys.
     let is_letter =
         matches!(chords.first().and_then(|&first| editing(first)), Some(Editing::Type(_)));
-    let recipient = sight.keyboard().and_then(|index| sight.view.element(index));
-    if is_letter && recipient.is_some_and(Element::takes_typing) {
+    if is_letter && sight.recipient().is_some_and(Element::takes_typing) {
         return Ok(None);
     }
     if sight.tree.modal_layer(0).is_some() {
@@ -79,24 +67,39 @@ fn shortcut(sight: &Sight<'_>, chords: &[Chord]) -> Result<Option<(String, usize
     Ok(Some((rule.id.clone(), length)))
 }
 
-fn plan(sight: &mut Sight<'_>, chord: Chord) -> Result<Plan, Error> {
+fn plan(sight: &mut Sight<'_>, chord: Chord, steers: bool) -> Result<Plan, Error> {
     sight.grant.require(Grant::to_act(Tier::Open), "pressing keys")?;
-    let holder = sight.keyboard().map(|index| sight.tree.node(index));
-    let window = holder.map_or(0, |node| node.window);
+    let holder = sight.recipient();
+    let window = holder.map_or(0, Element::window);
     sight.may_use_modal(window, Use::Act)?;
 
-    // Tab only leaves a widget, so it may pass through gated ones. An editor can take it as text.
-    if chord.key() == Key::Tab && is_plain(chord) && !holder.is_some_and(|it| it.traits.multiline) {
-        let effect = Effect::Press { focus: holder.map(|node| node.handle), chord };
-        return Ok(Plan { window, ..Plan::new(effect) });
+    // A gated control never gets the real keyboard: only the caller's own keys stop at it.
+    let onward = sight.onward(holder, chord).filter(|_| steers);
+    let gated = onward.filter(|&next| !sight.may_hold(next)).map(Element::identity);
+    let onward = onward.filter(|_| gated.is_none()).map(Element::handle);
+    let press = |focus: Option<Element<'_>>| {
+        let effect = Effect::Press { focus: focus.map(Element::handle), chord, onward };
+        Plan { window, stops_at: gated, ..Plan::new(effect) }
+    };
+
+    // Tab only leaves a widget, so it may leave a gated one. An editor can take it as text.
+    let focus = holder.filter(|&it| !steers || sight.may_hold(it));
+    let unseen = sight.tree.focus.filter(|_| !steers && holder.is_none());
+    let reached = focus.map(Element::index).or(unseen).map(|index| sight.tree.node(index));
+    if chord.key() == Key::Tab && is_plain(chord) && !reached.is_some_and(|it| it.traits.multiline)
+    {
+        return Ok(press(focus));
     }
 
-    let Some(recipient) = sight.recipient()? else {
-        may_press(sight, chord)?;
-        return Ok(Plan { window, ..Plan::new(Effect::Press { focus: None, chord }) });
+    let Some(recipient) = holder else {
+        if unseen.is_some_and(|index| sight.view.element(index).is_none()) {
+            let cause = "what has the keyboard is only for the app's user; focus a control first";
+            return Err(Error::not_actionable(cause));
+        }
+        return may_press(sight, chord).map(|()| press(None));
     };
     sight.may_use(recipient, Use::Act)?;
-    let pressed = Plan::on(recipient, Effect::Press { focus: Some(recipient.handle()), chord });
+    let pressed = Plan { subject: Some(recipient.identity()), ..press(holder) };
     match editing(chord).filter(|_| recipient.takes_typing()) {
         Some(Editing::Type(c)) => text::insert(sight, recipient, c.encode_utf8(&mut [0; 4]), None),
         Some(Editing::Paste) if sight.memory.clipboard.is_empty() => Err(Error::not_actionable(
@@ -106,12 +109,13 @@ fn plan(sight: &mut Sight<'_>, chord: Chord) -> Result<Plan, Error> {
             text::insert(sight, recipient, &sight.memory.clipboard.clone(), None)
         }
         Some(Editing::Copy) => {
-            copy(sight, recipient)?;
-            Ok(Plan::on(recipient, Effect::Focus { node: recipient.handle() }))
+            let copied = Some(selection(sight, recipient)?);
+            Ok(Plan { copied, ..Plan::on(recipient, Effect::Focus { node: recipient.handle() }) })
         }
         Some(Editing::Cut) => {
-            copy(sight, recipient)?;
-            text::insert(sight, recipient, "", None)
+            let selected = selection(sight, recipient)?;
+            let cut = text::insert(sight, recipient, "", None)?;
+            Ok(Plan { copied: cut.writes.then_some(selected), ..cut })
         }
         Some(Editing::Change) if chord.key() == Key::Enter && !recipient.traits().multiline => {
             Ok(pressed)
@@ -139,7 +143,8 @@ fn may_press(sight: &Sight<'_>, chord: Chord) -> Result<(), Error> {
     sight.grant.require(Grant::of(Capability::EditTree), doing)
 }
 
-fn copy<'a>(sight: &mut Sight<'a>, field: Element<'a>) -> Result<(), Error> {
+/// The text that a copy would take.
+fn selection<'a>(sight: &Sight<'a>, field: Element<'a>) -> Result<String, Error> {
     let tier = sight.tree.node(field.index()).marks.tier;
     sight.grant.require(Grant::to_read(tier), format_args!("copying from {field}"))?;
     if field.traits().password {
@@ -147,8 +152,7 @@ fn copy<'a>(sight: &mut Sight<'a>, field: Element<'a>) -> Result<(), Error> {
     }
     let selected = field.selected_text().filter(|text| !text.is_empty());
     let cause = || Error::not_actionable(format!("nothing is selected in {field}; press Mod+A"));
-    sight.memory.clipboard = selected.ok_or_else(cause)?;
-    Ok(())
+    selected.ok_or_else(cause)
 }
 
 fn is_plain(chord: Chord) -> bool {

@@ -113,7 +113,8 @@ pub(super) fn insert<'a>(
     text: &str,
     base: Option<Version>,
 ) -> Result<Plan, Error> {
-    let at_end = !field.is_focused() && sight.keyboard() != Some(field.index());
+    let at_end =
+        !field.is_focused() && sight.recipient().map(Element::index) != Some(field.index());
     let effect = Effect::InsertText { node: field.handle(), text: text.to_owned(), at_end };
     write(sight, field, text, base, effect)
 }
@@ -136,7 +137,7 @@ pub(super) fn is_writable(field: Element<'_>) -> Result<(), Error> {
 fn field<'a>(sight: &mut Sight<'a>, target: Option<&Target>) -> Result<Element<'a>, Error> {
     let field = match target {
         Some(target) => sight.aim(target)?,
-        None => sight.recipient()?.ok_or_else(|| {
+        None => sight.recipient().ok_or_else(|| {
             let refusal = sight.grant.require(Grant::to_act(Tier::Open), "typing").err();
             let cause = "no field has the keyboard; give a target, or focus one first";
             refusal.unwrap_or_else(|| Error::not_actionable(cause))

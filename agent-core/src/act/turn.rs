@@ -37,6 +37,10 @@ pub(crate) struct Plan {
     pub(crate) subject: Option<Identity>,
     /// It writes the subject's text.
     pub(crate) writes: bool,
+    /// What goes on the caller's clipboard once it has happened.
+    pub(crate) copied: Option<String>,
+    /// Where the caller's keys go if it leaves nothing with the keyboard.
+    pub(crate) stops_at: Option<Identity>,
     pub(crate) errand: Option<Arc<Errand>>,
 }
 
@@ -55,7 +59,15 @@ struct Before {
 
 impl Plan {
     pub(crate) fn new(effect: Effect) -> Self {
-        Self { effect, window: 0, subject: None, writes: false, errand: None }
+        Self {
+            effect,
+            window: 0,
+            subject: None,
+            writes: false,
+            copied: None,
+            stops_at: None,
+            errand: None,
+        }
     }
 
     pub(crate) fn on(element: Element<'_>, effect: Effect) -> Self {
@@ -218,6 +230,9 @@ fn carry_forward(sight: &mut Sight<'_>, before: &Before, report: &Report) {
     let Before { plan, focus, known_fields } = before;
     let tree = sight.tree;
 
+    if let Some(copied) = &plan.copied {
+        sight.memory.clipboard.clone_from(copied);
+    }
     if let Some(subject) = plan.subject.and_then(|subject| sight.view.by_identity(subject)) {
         if plan.writes && subject.role().is_text_field() {
             let version = sight.common.versions.written(tree, subject.index());
@@ -240,6 +255,6 @@ fn carry_forward(sight: &mut Sight<'_>, before: &Before, report: &Report) {
     let focused = focused.map(|node| node.identity);
     let command_moved_it = matches!(plan.effect, Effect::Errand { .. }) && focused != *focus;
     if plan.effect.takes_focus() || command_moved_it {
-        sight.memory.focus = focused;
+        sight.memory.focus = focused.or(plan.stops_at);
     }
 }

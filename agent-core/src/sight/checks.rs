@@ -53,7 +53,7 @@ impl<'a> Sight<'a> {
 
     /// The layer that lies over the middle of the element.
     pub(crate) fn layer_over(&self, element: Element<'a>) -> Option<usize> {
-        let top = self.tree.layer_at(element.window(), element.rect().center());
+        let top = self.layer_at(element.window(), element.rect().center());
         (element.is_visible() && top > self.tree.node(element.index()).layer).then_some(top)
     }
 
@@ -95,7 +95,7 @@ impl<'a> Sight<'a> {
         let barriers = self.barriers(node.window, purpose);
         let mut first_refusal = None;
         for point in points {
-            let top = self.tree.layer_at(node.window, point);
+            let top = self.layer_at(node.window, point);
             // On a tooltip, the pointer gets to the layer below it.
             if top < node.layer && self.tree.modal_layer(node.window) == Some(top) {
                 self.may_use_modal(node.window, purpose)?;
@@ -119,6 +119,9 @@ impl<'a> Sight<'a> {
     /// The pointer gets to nothing at this point of the main window that the caller may not use.
     pub(crate) fn may_point_at(&self, point: Point, purpose: Use) -> Result<(), Error> {
         self.may_find()?;
+        if self.is_veiled(point) {
+            return Err(user_is_needed());
+        }
         let nothing_there = || self.not_found(&Target::Point(point));
         let element = self.view.find_point(point);
         if !self.tree.window(0).rect.contains(point) || (self.tree.marked_only && element.is_none())
@@ -168,6 +171,29 @@ impl<'a> Sight<'a> {
     pub(crate) fn cover(&self, window: usize, layer: usize) -> Option<Element<'a>> {
         let root = self.view.element(self.tree.layer_root(window, layer)?)?;
         Some(root.subtree().find(|element| !element.is_structural()).unwrap_or(root))
+    }
+
+    /// Whether a menu that is withheld from the caller counts as covering this point of the main
+    /// window.
+    pub(super) fn is_veiled(&self, point: Point) -> bool {
+        self.veil(0) >= Some(self.tree.layer_at(0, point))
+    }
+
+    /// A withheld menu covers all its window, as the points that it really covers tell its size.
+    fn veil(&self, window: usize) -> Option<usize> {
+        let veils = self.veils.get_or_init(|| {
+            let is_withheld = |menu: &&Node| {
+                let opens = [Grant::to_read, Grant::to_act].map(|to| to(menu.marks.tier));
+                menu.marks.excluded || !opens.into_iter().any(|needs| self.grant.covers(needs))
+            };
+            let menus = self.tree.popups().filter(|popup| self.tree.is_in_menu(popup));
+            menus.filter(is_withheld).map(|menu| (menu.window, menu.layer)).collect()
+        });
+        veils.iter().filter(|(own, _)| *own == window).map(|&(_, layer)| layer).max()
+    }
+
+    fn layer_at(&self, window: usize, point: Point) -> usize {
+        self.tree.layer_at(window, point).max(self.veil(window).unwrap_or(0))
     }
 
     fn is_before_modal(&self, element: Element<'a>) -> Result<(), Error> {

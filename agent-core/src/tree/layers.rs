@@ -1,7 +1,7 @@
 //! What lies on top of what.
 
 use super::{Node, Tree};
-use crate::{Point, Rect};
+use crate::{Point, Rect, Role};
 
 /// The area of a node and of all that is inside it in the same layer.
 pub(crate) struct Region {
@@ -30,6 +30,20 @@ impl Tree {
     /// The outermost node of a layer.
     pub(crate) fn layer_root(&self, window: usize, layer: usize) -> Option<usize> {
         self.nodes.iter().position(|node| node.window == window && node.layer == layer)
+    }
+
+    /// The first nodes of the menus, lists and tooltips that are open. Each is as large as its
+    /// content makes it.
+    pub(crate) fn popups(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().filter(|node| {
+            let is_first = || node.parent.is_none_or(|up| self.node(up).layer != node.layer);
+            node.layer > 0 && (node.role == Role::Tooltip || self.is_in_menu(node)) && is_first()
+        })
+    }
+
+    /// Whether the node is in a menu or a list that a click elsewhere closes.
+    pub(crate) fn is_in_menu(&self, node: &Node) -> bool {
+        self.window(node.window).layers.get(node.layer).is_some_and(|layer| layer.popup)
     }
 
     /// The outermost nodes that `test` picks, in each layer of a window.

@@ -5,7 +5,7 @@ use std::{cell::RefCell, collections::BTreeSet};
 use proptest::{collection::vec, prelude::*};
 use transom_core::{
     Capability::{Act, EditTree, Read},
-    Chord, Detail, Effect, Grant, Handle, Key, Keys, Point, Role, SnapshotQuery,
+    Chord, Detail, Effect, Grant, Handle, Keys, Point, Role, SnapshotQuery,
 };
 
 use crate::{
@@ -93,7 +93,9 @@ impl Delivery {
             | Effect::SetNumber { node, .. } => {
                 may_use(node) && !scene.widgets[index_of(*node)].state.is_read_only
             }
-            Effect::Press { focus, chord } => scene.may_press(grant, focus.map(index_of), *chord),
+            Effect::Press { focus, chord, onward } => {
+                scene.may_press(grant, focus.map(index_of), *chord) && onward.iter().all(may_use)
+            }
             Effect::Highlight { .. } | Effect::Capture => holds(grant, &[Read]),
             Effect::Errand { .. } => grant != Grant::NOTHING,
             Effect::SetTime(_) | Effect::ShowInspector(_) => holds(grant, &[EditTree]),
@@ -124,12 +126,11 @@ impl Scene {
             (is_in_text && is_among("Mod+C Mod+X Mod+V")) || is_among("Mod+L Mod+N Mod+Enter F9");
         let is_harmless =
             is_among(EDITING_KEYS) || is_among(LISTED_KEY) || (is_in_text && is_among(TEXT_KEYS));
-        let only_leaves = chord.key() == Key::Tab && !kind.is_some_and(|kind| kind.is_multiline);
 
         holds(grant, &[Act])
             && !is_ours_to_handle
             && (is_harmless || holds(grant, &[EditTree]))
             && self.modal().is_none_or(|modal| self.may_touch(grant, modal))
-            && holder.is_none_or(|holder| only_leaves || self.may_use(grant, holder))
+            && holder.is_none_or(|holder| self.may_use(grant, holder))
     }
 }

@@ -26,6 +26,8 @@ pub(crate) struct Step {
     pub(crate) events: Vec<Event>,
     pub(crate) modifiers: egui::Modifiers,
     pub(crate) keyboard: Keyboard,
+    /// Its events press Tab.
+    pub(crate) is_tab: bool,
     pub(crate) selection: Option<(Id, Range<usize>)>,
 }
 
@@ -38,6 +40,8 @@ pub(crate) enum Keyboard {
     Give(Option<Id>),
     /// The step runs only if this widget, or none, still has it.
     Expect(Option<Id>),
+    /// It goes `to` a widget if it is still where the key has left it: the app's own choice stands.
+    Move { from: Option<Id>, to: Id },
 }
 
 /// The steps of an effect.
@@ -112,7 +116,7 @@ impl Scene<'_> {
                 };
                 editing(id, at_end.then_some(usize::MAX..usize::MAX), vec![event])
             }
-            Effect::Press { focus, chord } => self.press(focus, chord)?,
+            Effect::Press { focus, chord, onward } => self.press(focus, chord, onward)?,
             Effect::Highlight { .. }
             | Effect::Capture
             | Effect::Errand { .. }
@@ -129,7 +133,12 @@ impl Scene<'_> {
         Choreography { subject, ..steps([Step { keyboard, ..sending([event]) }]) }
     }
 
-    fn press(&self, focus: Option<Handle>, chord: Chord) -> Result<Choreography, Error> {
+    fn press(
+        &self,
+        focus: Option<Handle>,
+        chord: Chord,
+        onward: Option<Handle>,
+    ) -> Result<Choreography, Error> {
         let focus = focus.map(|node| self.widget(node)).transpose()?.map(|widget| widget.id);
         let key = egui::Key::from_name(&chord.key().to_string()).ok_or_else(|| {
             Error::unsupported(format!("egui has no key {chord}; type it as text"))
@@ -144,9 +153,15 @@ impl Scene<'_> {
         let keys = Step {
             modifiers,
             keyboard: Keyboard::Expect(focus),
+            is_tab: key == egui::Key::Tab,
             ..sending([true, false].map(stroke))
         };
-        Ok(steps(handover.chain([keys])))
+        // In a pass of its own, or the widget that it comes to would take the key as well.
+        let from = focus.filter(|_| key != egui::Key::Tab);
+        let onward = onward.and_then(|node| self.widget(node).ok()).map(|widget| widget.id);
+        let onward = (onward.filter(|&to| Some(to) != from))
+            .map(|to| Step { keyboard: Keyboard::Move { from, to }, ..Step::default() });
+        Ok(steps(handover.chain([keys]).chain(onward)))
     }
 
     /// Only the innermost scroll area answers. If that was not enough, the next try brings in

@@ -6,13 +6,14 @@ use tokio::{
     sync::{mpsc, oneshot},
     time::{Instant, sleep, sleep_until, timeout},
 };
-use transom_core::{Effect, Error, Feed, Gesture, Handle, Key, Report, Tree};
+use transom_core::{Effect, Error, Feed, Gesture, Handle, Key, Report, Tree, Window};
 
 use crate::{
     Rules, Survey,
     error::{GONE, declined},
+    node::Node,
     pane::{Layout, Pane},
-    platform::{Platform, Sent, refuse_hosts},
+    platform::{Platform, Sent, Update, refuse_hosts},
     publish,
     rules::Holds,
 };
@@ -32,6 +33,12 @@ const SHOWS_WITHIN: Duration = Duration::from_millis(400);
 
 /// How long an app that keeps changing is given to settle.
 const SETTLES_WITHIN: Duration = Duration::from_millis(1500);
+
+/// How long after a key or a button a change is put down to it.
+const FOLLOWS_WITHIN: Duration = Duration::from_secs(1);
+
+/// How long a menu or a dialog is given to paint. Until then it shows what lies below it.
+const PAINTS_WITHIN: Duration = Duration::from_millis(300);
 
 /// How often the core hears that slow work is still going on.
 const PULSE: Duration = Duration::from_millis(500);
@@ -53,6 +60,10 @@ pub(crate) struct Worker<P> {
     fresh_until: Option<Instant>,
     /// The published tree is that of `panes`, and whether it says that the app is at rest.
     published: Option<bool>,
+    /// When a layer was last seen to come or go.
+    restacked_at: Instant,
+    /// Input up to this moment may be an agent's.
+    acted_at: Instant,
     is_gone: bool,
 }
 
@@ -67,6 +78,8 @@ impl<P: Platform> Worker<P> {
             panes,
             fresh_until: None,
             published: None,
+            restacked_at: Instant::now(),
+            acted_at: Instant::now(),
             is_gone: false,
         }
     }
@@ -139,34 +152,52 @@ impl<P: Platform> Worker<P> {
         self.fresh_until.is_some_and(|at| Instant::now() < at)
     }
 
-    /// Reads the app unless it is known to be as it was, and says whether it has changed.
+    /// Reads as much of the app as may have changed, and says whether it has.
     async fn catch_up(&mut self) -> Result<bool, Error> {
-        let is_unchanged = self.platform.is_unchanged().await;
-        if self.noting_the_end(is_unchanged)? && self.fresh_until.is_some() {
-            return Ok(false);
-        }
-        self.read().await
+        // An update that fails has lost what it was told.
+        let Some(fresh_until) = self.fresh_until.take() else { return self.read().await };
+        let update = self.platform.update().await;
+        let has_changed = match self.noting_the_end(update)? {
+            Update::Unchanged => false,
+            Update::Windows(tops) => self.adopt(tops)?,
+            Update::Unknown => return self.read().await,
+        };
+        self.fresh_until = Some(fresh_until);
+        Ok(has_changed)
     }
 
-    /// Says whether the app has changed.
+    /// Reads the whole app, and says whether it has changed.
     async fn read(&mut self) -> Result<bool, Error> {
         self.fresh_until = None;
-        // An app can start its own surface at any time.
-        refuse_hosts(self.platform.profile().pid)
-            .map_err(|it| Error::unsupported(it.to_string()))?;
         let start = Instant::now();
         let tops = self.platform.read().await;
         let tops = self.noting_the_end(tops)?;
-        let mut panes = self.layout.arrange(tops);
-        for pane in &mut panes {
-            self.rules.hold(pane, &mut self.holds);
-        }
+        let has_changed = self.adopt(tops)?;
         self.fresh_until = Some(Instant::now() + FRESH.max(start.elapsed() / 10));
+        Ok(has_changed)
+    }
+
+    fn adopt(&mut self, tops: Vec<Node>) -> Result<bool, Error> {
+        // An app can start its own surface at any time.
+        refuse_hosts(self.platform.profile().pid)
+            .map_err(|it| Error::unsupported(it.to_string()))?;
+        let panes = self.arrange(tops);
+        if !layers(&panes).eq(layers(&self.panes)) {
+            self.restacked_at = Instant::now();
+        }
         let has_changed = panes != self.panes;
         if has_changed {
             (self.panes, self.published) = (panes, None);
         }
         Ok(has_changed)
+    }
+
+    fn arrange(&mut self, tops: Vec<Node>) -> Vec<Pane> {
+        let mut panes = self.layout.arrange(tops);
+        for pane in &mut panes {
+            self.rules.hold(pane, &mut self.holds);
+        }
+        panes
     }
 
     fn noting_the_end<T>(&mut self, result: Result<T, Error>) -> Result<T, Error> {
@@ -175,12 +206,16 @@ impl<P: Platform> Worker<P> {
     }
 
     fn publish(&mut self, feed: &Feed, at_rest: bool, gesture: Option<(Handle, Gesture)>) {
-        feed.publish(Arc::new(publish::tree(&self.panes, &self.rules, at_rest, gesture)));
+        let is_recent = |since: Duration| since < FOLLOWS_WITHIN.min(self.acted_at.elapsed());
+        let person_acted = feed.is_watched() && self.platform.since_input().is_some_and(is_recent);
+        let gestures = gesture.into_iter().collect();
+        let window = Window { at_rest, person_acted, gestures, ..Window::default() };
+        feed.publish(Arc::new(publish::tree(&self.panes, &self.rules, &window)));
         self.published = Some(at_rest);
     }
 
     fn tree(&self) -> Arc<Tree> {
-        Arc::new(publish::tree(&self.panes, &self.rules, false, None))
+        Arc::new(publish::tree(&self.panes, &self.rules, &Window::default()))
     }
 
     async fn deliver(&mut self, feed: &Feed) {
@@ -196,6 +231,9 @@ impl<P: Platform> Worker<P> {
                 Ok(_) => self.carry_out(feed, &effect, waiting.window).await,
                 Err(error) => Err(error),
             };
+            if effect.is_input() {
+                self.acted_at = Instant::now();
+            }
             match report {
                 Ok(report) => receipt.done(report),
                 Err(error) => receipt.fail(error),
@@ -213,6 +251,9 @@ impl<P: Platform> Worker<P> {
         let pane =
             pane.ok_or_else(|| Error::not_actionable("the app shows no window; wait for one"))?;
         let gesture = gesture(effect, pane);
+        if *effect == Effect::Capture && pane.layers.len() > 1 {
+            sleep_until(self.restacked_at + PAINTS_WITHIN).await;
+        }
         let sent = self.platform.perform(effect, pane).await;
         match self.noting_the_end(sent).inspect_err(|_| self.fresh_until = None)? {
             Sent::Nothing => {}
@@ -231,7 +272,8 @@ impl<P: Platform> Worker<P> {
                 return Ok(Report { capture, ..Report::default() });
             }
         }
-        Ok(Report { focus: self.focus_after(effect, window), ..Report::default() })
+        let declined = matches!(effect, Effect::Quit { .. }) && !self.panes.is_empty();
+        Ok(Report { declined, focus: self.focus_after(effect, window), ..Report::default() })
     }
 
     fn bounds_of(&self, window: Handle) -> Option<transom_core::Rect> {
@@ -269,10 +311,14 @@ impl<P: Platform> Worker<P> {
     }
 }
 
+fn layers(panes: &[Pane]) -> impl Iterator<Item = Handle> {
+    panes.iter().flat_map(Pane::roots).map(|root| root.node.handle)
+}
+
 fn gesture(effect: &Effect, pane: &Pane) -> Option<(Handle, Gesture)> {
     match *effect {
         Effect::Activate { node, .. } => Some((node, Gesture::Click)),
-        Effect::Press { focus: Some(node), chord } if chord == Key::Enter.into() => {
+        Effect::Press { focus: Some(node), chord, .. } if chord == Key::Enter.into() => {
             pane.item(node)?.node.is_entry().then_some((node, Gesture::Submit))
         }
         _ => None,

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use egui::{
-    Context, Event, Id, Modifiers, PointerState, RawInput, ViewportId,
+    Context, Event, FocusDirection, Id, LayerId, Memory, Modifiers, PointerState, RawInput,
+    ViewportId,
     text::{CCursor, CCursorRange},
     text_edit::TextEditState,
 };
@@ -112,13 +113,19 @@ impl Run {
         // egui keeps where an area is heading to itself, but says who has asked for this pass.
         self.is_scrolling =
             ctx.repaint_causes().iter().any(|it| it.file.ends_with("scroll_area.rs"));
-        if let Keyboard::Give(widget) = self.current.keyboard {
-            ctx.memory_mut(|memory| match (memory.focused(), widget) {
-                (had, Some(widget)) if had != Some(widget) => memory.request_focus(widget),
-                (Some(had), None) => memory.surrender_focus(had),
-                _ => {}
-            });
-        }
+        ctx.memory_mut(|memory| match (memory.focused(), self.current.keyboard) {
+            (had, Keyboard::Give(Some(to))) if had != Some(to) => memory.request_focus(to),
+            (Some(had), Keyboard::Give(None)) => memory.surrender_focus(had),
+            (had, Keyboard::Move { from, to }) if had == from => memory.request_focus(to),
+            (had, Keyboard::Expect(_)) => {
+                if let Some(holder) = had.filter(|_| self.current.is_tab) {
+                    leave_by_tab(memory, holder);
+                }
+                // The permit says where a key leads. egui's own way goes through what is withheld.
+                memory.move_focus(FocusDirection::None);
+            }
+            _ => {}
+        });
         if let Some((id, range)) = self.current.selection.take()
             && let Some(mut state) = TextEditState::load(ctx, id)
         {
@@ -163,4 +170,17 @@ impl Run {
         }
         Step { modifiers: self.modifiers, ..Step::default() }
     }
+}
+
+/// Takes the keyboard from `holder`, unless that keeps Tab for itself. egui tells which only by
+/// where the keyboard goes, so it is offered a stand-in, from either side.
+fn leave_by_tab(memory: &mut Memory, holder: Id) {
+    let stand_in = Id::unique("transom tab stop");
+    memory.interested_in_focus(stand_in, LayerId::debug());
+    memory.surrender_focus(holder);
+    memory.interested_in_focus(stand_in, LayerId::debug());
+    if memory.focused().is_none() {
+        memory.request_focus(holder);
+    }
+    memory.ignore_focus(stand_in);
 }

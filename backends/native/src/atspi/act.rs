@@ -39,6 +39,7 @@ impl AtSpi {
                 return self.activate(pane, item(node)?, pane.on_screen(at)).await;
             }
             Effect::Click { at, click } => self.click(pane, pane.on_screen(at), click)?,
+            Effect::Hover { at } => self.display("hovering")?.hover(pane, pane.on_screen(at))?,
             Effect::Scroll { at, by } => self.scroll(pane, pane.on_screen(at), by).await?,
             Effect::Reveal { node } => return self.reveal(pane, item(node)?).await,
             Effect::Focus { node } if item(node)?.node.focused => return Ok(Sent::Nothing),
@@ -72,7 +73,7 @@ impl AtSpi {
                     .await?
                     .ok_or_else(|| declined("take the number"))?;
             }
-            Effect::Press { focus, chord } => {
+            Effect::Press { focus, chord, .. } => {
                 let display = self.display("pressing keys")?;
                 match focus {
                     Some(node) => self.focus(pane, item(node)?).await?,
@@ -83,14 +84,20 @@ impl AtSpi {
             Effect::Capture => {
                 return self.display("a screenshot")?.capture(pane).map(Sent::Picture);
             }
+            Effect::Quit { discard: true } => return Err(lacks("discarding unsaved work")),
+            Effect::Quit { .. } if pane.core_layers().iter().any(|layer| layer.modal) => {
+                return Err(Error::not_actionable("a dialog or a menu is open; close that first"));
+            }
+            Effect::Quit { .. } => self.display("closing the app")?.close_all()?,
             _ => return Err(lacks("that")),
         }
         Ok(Sent::AT_ONCE)
     }
 
     pub(super) fn object(&self, handle: Handle) -> Result<Object<'_>, Error> {
-        let path = self.paths.get(&handle).ok_or_else(|| declined("keep that element"))?;
-        Ok(Object::new(self.line(), path))
+        let entry =
+            self.mirror.entries.get(&handle).ok_or_else(|| declined("keep that element"))?;
+        Ok(Object::new(self.line(), &entry.path))
     }
 
     pub(super) fn display(&self, doing: &str) -> Result<&Display, Error> {
