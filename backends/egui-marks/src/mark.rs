@@ -3,8 +3,8 @@
 use std::{borrow::Cow, fmt::Debug, hash::Hash};
 
 use egui::{
-    Align, Align2, Direction, Id, InnerResponse, Layout, Rect, Response, Sense, Ui, UiBuilder,
-    Widget, accesskit::Role, layers::ShapeIdx, vec2,
+    Align, Align2, Direction, Id, InnerResponse, Layout, Rect, Response, Sense, TextWrapMode, Ui,
+    UiBuilder, Widget, accesskit::Role, layers::ShapeIdx, vec2,
 };
 
 use crate::{
@@ -42,6 +42,8 @@ pub struct Mark<'a> {
     restriction: Restriction,
     width: Option<f32>,
     height: Option<f32>,
+    is_cell: bool,
+    popups_only: bool,
 }
 
 impl<'a> Mark<'a> {
@@ -92,6 +94,18 @@ impl<'a> Mark<'a> {
         Self { height: Some(height), ..self }
     }
 
+    /// Makes it one line of this width, as a cell of a table or a grid is: a column that fits itself
+    /// to its cells then tells nothing. Longer text ends in `…`.
+    pub fn cell(self, width: f32) -> Self {
+        Self { is_cell: true, ..self.width(width) }
+    }
+
+    /// Restricts only the tooltips, menus and windows that are opened inside it. What it shows in
+    /// place stays as it was, as a plot does whose tooltip names a customer.
+    pub fn popups_only(self) -> Self {
+        Self { popups_only: true, ..self }
+    }
+
     /// Marks all that `add_contents` makes.
     pub fn show<R>(self, ui: &mut Ui, add_contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
         let (shown, scope) = self.scope(ui, add_contents);
@@ -123,36 +137,40 @@ impl<'a> Mark<'a> {
         add_contents: impl FnOnce(&mut Ui) -> R,
     ) -> (InnerResponse<R>, Id) {
         let available = ui.available_rect_before_wrap();
-        let size = vec2(
-            self.width.unwrap_or(available.width()),
-            self.height.unwrap_or(available.height()),
-        );
-        let keyed = self.key.map(|key| ui.scope_id().with(key));
+        let height = self.height.or_else(|| self.is_cell.then(|| ui.spacing().interact_size.y));
+        let size =
+            vec2(self.width.unwrap_or(available.width()), height.unwrap_or(available.height()));
+        // A field that was withheld is another field once it is not, or undo would bring its text back.
+        let secrecy = (self.restriction.tier as u8, self.restriction.excluded);
+        let keyed = self.key.map(|key| ui.scope_id().with((key, secrecy)));
         // Two lists in one `Ui` can use the same keys. Then their rows go by position.
         let taken = keyed.filter(|&id| ui.viewport(|it| it.this_pass.widgets.contains(id)));
         let mut builder = match keyed.filter(|_| taken.is_none()) {
             Some(id) => UiBuilder::new().scope_id(id),
-            None => UiBuilder::new().id_salt((&self.id, self.key)),
+            None => UiBuilder::new().id_salt((&self.id, self.key, secrecy)),
         };
-        let is_fixed = self.width.or(self.height).is_some();
+        let is_fixed = self.width.or(height).is_some();
         let room = next_place(*ui.layout()).align_size_within_rect(size, available);
         if is_fixed {
             builder = builder.max_rect(room);
         }
 
         let first_shape = ui.graphics_mut(|all| all.entry(ui.layer_id()).next_idx());
-        let reach = Reach::begin(ui, self.restriction);
+        let reach = Reach::begin(ui, self.restriction, self.popups_only);
         let mut child = ui.new_child(builder);
+        if self.is_cell {
+            child.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
+        }
         let inner = add_contents(&mut child);
 
         let (mut rect, scope) = (child.min_rect(), child.unique_id());
-        let hides = self.restriction.hides();
+        let hides = self.restriction.hides() && !self.popups_only;
         let fills =
             hides && ui.layout().is_vertical() && !ui.is_sizing_pass() && size.x.is_finite();
         if self.width.is_some() || fills {
             rect = Rect::from_x_y_ranges(room.x_range(), rect.y_range());
         }
-        if self.height.is_some() {
+        if height.is_some() {
             rect = Rect::from_x_y_ranges(rect.x_range(), room.y_range());
         }
         drop(child);

@@ -11,6 +11,8 @@ use crate::record::{Recorder, Restriction};
 /// How far the pass had come when the scope began.
 pub(crate) struct Reach {
     restriction: Restriction,
+    /// The scope's own layer is left out.
+    popups_only: bool,
     widgets: Vec<(LayerId, usize)>,
     top_level_nodes: usize,
     unused_viewports: Vec<ViewportId>,
@@ -19,7 +21,7 @@ pub(crate) struct Reach {
 
 impl Reach {
     /// Gives `None` if there is no restriction, or nobody to tell of it.
-    pub(crate) fn begin(ui: &Ui, restriction: Restriction) -> Option<Self> {
+    pub(crate) fn begin(ui: &Ui, restriction: Restriction, popups_only: bool) -> Option<Self> {
         if restriction == Restriction::default() {
             return None;
         }
@@ -33,6 +35,7 @@ impl Reach {
         let widgets = widget_counts(ui);
         Some(Self {
             restriction,
+            popups_only,
             top_level_nodes: top_level_nodes(ui, <[_]>::len),
             unused_viewports,
             shapes: (is_pictured && restriction.hides())
@@ -42,13 +45,14 @@ impl Reach {
     }
 
     pub(crate) fn end(self, ui: &Ui, scope: Id, rect: Rect) {
-        let Self { restriction, widgets, mut unused_viewports, .. } = self;
+        let Self { restriction, popups_only, widgets, mut unused_viewports, .. } = self;
         let mut made = top_level_nodes(ui, |all| {
             all.iter().skip(self.top_level_nodes).copied().collect::<Vec<_>>()
         });
         let mut own_layers = vec![ui.layer_id()];
         ui.viewport(|viewport| {
-            for (layer, all) in viewport.this_pass.widgets.layers() {
+            let layers = viewport.this_pass.widgets.layers();
+            for (layer, all) in layers.filter(|(it, _)| !popups_only || **it != ui.layer_id()) {
                 let before = widgets.iter().find(|(known, _)| known == layer).map(|&(_, n)| n);
                 own_layers.extend(before.is_none().then_some(*layer));
                 made.extend(all.iter().skip(before.unwrap_or(0)).map(|it| it.id.accesskit_id()));
