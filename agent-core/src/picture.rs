@@ -121,9 +121,9 @@ impl Picture {
     }
 }
 
-/// Whether the node shows something itself, and does not only hold others.
+/// Whether the node shows something itself. That goes by its role, as its text is withheld.
 fn paints(node: &Node) -> bool {
-    node.name.or(node.value).is_some() || node.role == Role::Label || !node.role.is_layout()
+    node.role == Role::Label || !node.role.is_layout()
 }
 
 fn rows<T>(cells: &mut [T], width: usize, patch: Patch) -> impl Iterator<Item = &mut [T]> {

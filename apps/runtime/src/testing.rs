@@ -14,6 +14,8 @@
 //! # Ok::<(), transom::AppError>(())
 //! ```
 
+mod trial;
+
 use std::{fmt, path::Path, sync::Arc, time::Duration};
 
 use egui::{Context, Event};
@@ -24,6 +26,7 @@ use transom_script::Script;
 pub use transom_script::{Driver, Failure as ScriptFailure};
 use transom_server::TokioClock;
 
+pub use self::trial::{Breach, Outcomes, Tally, Trial, Twin};
 use crate::{
     AppError, Host,
     host::{Hosted, Role},

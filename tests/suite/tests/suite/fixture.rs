@@ -149,25 +149,25 @@ impl<S> App<S> {
     }
 
     pub(crate) fn person_clicks(&mut self, at: Pos2) {
-        let button = |pressed| Event::PointerButton {
-            pos: at,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: Modifiers::NONE,
-        };
-        self.person([Event::PointerMoved(at), button(true)]);
-        self.person([button(false)]);
+        self.person([Event::PointerMoved(at), pointer_button(at, true)]);
+        self.person([pointer_button(at, false)]);
     }
 
     pub(crate) fn person_presses(&mut self, modifiers: Modifiers, key: Key) {
-        self.person([true, false].map(|pressed| Event::Key {
-            key,
-            physical_key: None,
-            pressed,
-            repeat: false,
-            modifiers,
-        }));
+        self.person(self::key(modifiers, key));
     }
+}
+
+pub(crate) fn pointer_button(pos: Pos2, pressed: bool) -> Event {
+    let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+    Event::PointerButton { pos, button, pressed, modifiers }
+}
+
+/// A key's press and its release.
+pub(crate) fn key(modifiers: Modifiers, key: Key) -> [Event; 2] {
+    let stroke =
+        |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+    [true, false].map(stroke)
 }
 
 impl<S> Deref for App<S> {
