@@ -17,7 +17,9 @@ pub use file::FileProblem;
 use crate::{Who, identity::TokenHash, signals::Signals};
 
 /// How long the copy in memory is used before a request has the file read again.
-const FRESH_FOR: Duration = Duration::from_secs(2);
+const FRESH_FOR: Duration = Duration::from_millis(250);
+/// How long an approved token waits for that reading, before the copy in memory has to do.
+const READING_WAIT: Duration = Duration::from_millis(250);
 /// How long a closing app waits for its last edits to be written.
 const CLOSING_WAIT: Duration = Duration::from_secs(2);
 
@@ -43,7 +45,7 @@ pub struct Approval {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ApprovalId(pub(crate) TokenHash);
 
-/// Only [`Self::open`] and [`Self::sync`] wait for the disk.
+/// Only [`Self::open`], [`Self::sync`] and, briefly, [`Self::refresh_if_stale`] wait for the disk.
 pub(crate) struct Approvals {
     shared: Arc<Shared>,
     nudges: mpsc::SyncSender<()>,
@@ -61,6 +63,9 @@ struct State {
     unsaved: Vec<Edit>,
     problem: Option<FileProblem>,
     refreshed_at: Duration,
+    /// When a request last waited for a reading, and for which.
+    awaited_at: Duration,
+    awaited_sync: u64,
     syncs_wanted: u64,
     syncs_done: u64,
 }
@@ -129,12 +134,22 @@ impl Approvals {
         self.nudge(&mut self.shared.state.lock());
     }
 
-    /// Lets requests bring in what other copies have changed, so that nothing has to poll.
-    pub(crate) fn refresh_if_stale(&self, now: Duration) {
+    /// Lets requests bring in what other copies have changed, so that nothing has to poll. An
+    /// approved token waits for the reading, as another copy may have revoked it.
+    pub(crate) fn refresh_if_stale(&self, token: TokenHash, now: Duration) {
         let mut state = self.shared.state.lock();
-        if now.saturating_sub(state.refreshed_at) >= FRESH_FOR {
-            state.refreshed_at = now;
-            self.nudge(&mut state);
+        let is_approved = state.approvals.iter().any(|approval| approval.id.0 == token);
+        let last = if is_approved { &mut state.awaited_at } else { &mut state.refreshed_at };
+        if now.saturating_sub(*last) < FRESH_FOR {
+            return;
+        }
+        *last = now;
+        self.nudge(&mut state);
+        let is_owed = |state: &mut State| state.syncs_done < state.awaited_sync;
+        // A disk that still owes the last reading is not waited for again.
+        if is_approved && !is_owed(&mut state) {
+            state.awaited_sync = state.syncs_wanted;
+            self.shared.synced.wait_while_for(&mut state, is_owed, READING_WAIT);
         }
     }
 

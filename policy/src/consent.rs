@@ -26,7 +26,8 @@ use crate::{
 };
 
 /// The person's side of consent: the prompts, and the approvals that are remembered. It comes from
-/// [`Oversight::consent`](crate::Oversight::consent). Only [`Self::sync`] waits for the disk.
+/// [`Oversight::consent`](crate::Oversight::consent). Of its methods, only [`Self::sync`] waits for
+/// the disk.
 pub struct Consent {
     clock: Arc<dyn Clock>,
     options: ConsentOptions,

@@ -2,7 +2,10 @@
 //!
 //! Call these with no lock held: the app's callback may ask for the new state at once.
 
-use std::sync::Arc;
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+};
 
 use parking_lot::Mutex;
 use tokio::sync::watch;
@@ -29,7 +32,8 @@ impl Signals {
     pub(crate) fn wake_view(&self) {
         let wake = self.wake.lock().clone();
         if let Some(wake) = wake {
-            wake();
+            // A view that fails to wake must not stop a revocation, or the thread that saves it.
+            drop(catch_unwind(AssertUnwindSafe(&*wake)));
         }
     }
 

@@ -36,8 +36,8 @@ impl Consent {
     /// What the caller holds now. If that is nothing, the person is asked, where possible.
     pub(crate) fn admit(&self, caller: Applicant<'_>, now: Duration) -> Result<Admission, Error> {
         let Applicant { peer, identity, base } = caller;
-        if let (Some(approvals), Identity::Pairing(_)) = (&self.approvals, identity) {
-            approvals.refresh_if_stale(now);
+        if let (Some(approvals), Identity::Pairing(token)) = (&self.approvals, identity) {
+            approvals.refresh_if_stale(token, now);
         }
         let state = self.state.lock();
         let held = self.held(&state, identity, base, now);

@@ -1,5 +1,5 @@
 //! Oversight as the surface meets it. This runs for every request, and on the UI thread before
-//! every effect, so it never waits for the disk.
+//! every effect, so it waits for the disk only to see that a remembered approval still stands.
 
 use tokio::sync::watch;
 use transom_core::{Admission, Deed, Error, Grant, Policy, Request};

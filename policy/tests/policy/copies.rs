@@ -5,7 +5,6 @@ use std::{
     io::{BufRead, BufReader},
     path::Path,
     process::{self, Child, Command, Stdio},
-    sync::mpsc,
     thread,
 };
 
@@ -13,7 +12,7 @@ use transom_core::{Error, Grant};
 
 use crate::{
     approvals::place,
-    fixture::{App, MINUTE, REMEMBER, SECOND, bearer, only, paired},
+    fixture::{App, REMEMBER, SECOND, bearer, only, paired},
 };
 
 const FILE: &str = "TEST_APPROVALS_FILE";
@@ -141,7 +140,7 @@ fn an_answer_in_one_copy_closes_the_prompt_in_another() {
 }
 
 #[test]
-fn a_request_makes_a_copy_notice_what_another_has_revoked() {
+fn a_copy_refuses_the_first_request_of_a_token_that_another_has_revoked() {
     let (_folder, file) = place();
     let first = App::remembering(&file);
     let peer = first.remember("friend");
@@ -151,13 +150,8 @@ fn a_request_makes_a_copy_notice_what_another_has_revoked() {
     first.oversight.revoke(first.agent().id);
     assert!(first.sync());
 
-    let (wake, woken) = mpsc::channel();
-    second.oversight.on_change(move || _ = wake.send(()));
-    second.clock.advance(2 * SECOND);
-    let _ = second.call(&peer);
-    while !second.consent().approvals().is_empty() {
-        woken.recv_timeout(MINUTE).unwrap();
-    }
-    assert!(second.sync());
+    second.clock.advance(SECOND / 4);
+    assert_eq!(second.call(&paired("stranger")), Err(Error::ConsentPending));
+    assert_eq!(second.call(&peer), Err(Error::ConsentPending));
     assert_eq!(wait.outcome(), Some(Err(Error::Revoked)));
 }

@@ -13,3 +13,4 @@ mod issuer;
 mod jwt;
 mod jwt_keys;
 mod more_access;
+mod panics;
