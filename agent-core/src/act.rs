@@ -93,8 +93,9 @@ impl Access {
             return Err(Error::limit(cause));
         }
         self.in_one_frame(move |access| async move {
+            let asked_at = access.clock().now();
             access.let_target_appear(&act).await?;
-            let turn = Turn::take(access).await?;
+            let turn = Turn::take_since(access, asked_at).await?;
             match act {
                 Act::Click { target, click } => turn.click(target, click).await,
                 Act::Hover { target } => turn.hover(target).await,

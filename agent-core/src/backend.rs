@@ -134,6 +134,8 @@ pub struct Report {
     pub capture: Option<(Picture, Vec<Arc<Tree>>)>,
     /// For [`Effect::Quit`](crate::Effect::Quit): the app chose to stay open.
     pub declined: bool,
+    /// The app asked to paste the system's clipboard, and was given nothing.
+    pub denied_paste: bool,
 }
 
 impl Receipt {

@@ -14,6 +14,9 @@ use crate::{
 /// How long the app serves orders in one pass, before it lets a frame through.
 const SERVING_TIME: Duration = Duration::from_millis(12);
 
+/// A batch ends once its results and errors come to more than this many bytes.
+pub const MAX_BATCH_BYTES: usize = 32 << 20;
+
 /// Something for the app's own code to run. The core does not look into `params`.
 #[derive(Clone)]
 pub struct Order {
@@ -54,6 +57,7 @@ pub(crate) struct Errand {
 struct Progress {
     left: VecDeque<Result<Order, Error>>,
     results: Vec<Result<String, Error>>,
+    bytes: usize,
 }
 
 impl Desk {
@@ -78,10 +82,22 @@ impl Desk {
             if result.is_err() && !errand.keep_going {
                 progress.left.clear();
             }
-            progress.results.push(result);
+            progress.add(result);
             if self.0.clock.now() >= end {
                 break;
             }
+        }
+    }
+}
+
+impl Progress {
+    fn add(&mut self, result: Result<String, Error>) {
+        self.bytes += result.as_ref().map_or_else(|error| error.to_string().len(), String::len);
+        self.results.push(result);
+        if self.bytes > MAX_BATCH_BYTES && !std::mem::take(&mut self.left).is_empty() {
+            self.results.push(Err(Error::limit(format!(
+                "a batch gives {MAX_BATCH_BYTES} bytes at most; send this step and the rest anew"
+            ))));
         }
     }
 }
@@ -151,7 +167,7 @@ impl Turn {
         let access = self.access();
         let mutates = |order: &Order| access.terms_of(&order.task).is_ok_and(|(.., yes)| yes);
         let mutates = orders.iter().flatten().any(mutates);
-        let progress = Mutex::new(Progress { left: orders.into(), results: Vec::new() });
+        let progress = Mutex::new(Progress { left: orders.into(), ..Progress::default() });
         let Cancel(errand) =
             &Cancel(Arc::new(Errand { access: access.clone(), keep_going, progress }));
 
@@ -174,7 +190,13 @@ impl Turn {
 
             let plan =
                 Plan { errand: Some(errand.clone()), ..Plan::new(Effect::Errand { mutates }) };
-            let performed = self.perform(move |_| Ok(plan.clone())).await;
+            let performed = async {
+                if done > 0 {
+                    self.give_way().await?;
+                }
+                self.perform(move |_| Ok(plan.clone())).await
+            };
+            let performed = performed.await;
             let mut progress = errand.progress.lock();
             match performed {
                 // The results so far are the caller's only way to know what has run.

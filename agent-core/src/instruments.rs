@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::{Access, Capability, Error, Grant};
+use crate::{Access, Capability, Clearance, Error, Grant};
 
 /// What a backend that runs an app's frames can tell about them. No method may block.
 pub trait Instruments {
     /// The counters. With `reset` they start again from zero afterwards.
-    fn stats(&self, reset: bool) -> Stats;
+    fn stats(&self, reset: Option<Clearance>) -> Stats;
 
     /// The time that the next frame sees.
     fn time(&self) -> AppTime;
@@ -83,7 +83,9 @@ impl Access {
 
     /// The app's counters. With `reset` they start again from zero afterwards.
     pub async fn stats(&self, reset: bool) -> Result<Stats, Error> {
-        let stats = self.instruments("reading the app's counters").await?.stats(reset);
+        let instruments = self.instruments("reading the app's counters").await?;
+        let clear = || self.clear(Grant::of(Capability::EditTree), "resetting the app's counters");
+        let stats = instruments.stats(reset.then(clear).transpose()?);
         Ok(Stats { jobs: self.surface.0.stage.shown.borrow().jobs, ..stats })
     }
 

@@ -29,14 +29,14 @@ impl Access {
     pub(crate) async fn tree(&self) -> Result<Arc<Tree>, Error> {
         self.grant()?;
         let shared = &self.surface.0;
-        drop(self.clock().within(CATCH_UP, shared.floor.read()).await);
-        self.fresh_tree().await
+        self.clock().within(CATCH_UP, shared.floor.pass(self.caller())).await;
+        self.fresh_tree(self.clock().now()).await
     }
 
     /// The latest tree, once the backend has looked for changes that it was not told of.
-    pub(crate) async fn fresh_tree(&self) -> Result<Arc<Tree>, Error> {
+    pub(crate) async fn fresh_tree(&self, since: Duration) -> Result<Arc<Tree>, Error> {
         if let Some(refresh) = self.surface.0.backend.refresh() {
-            self.patiently(|| Silence::MeansStuck, refresh).await??;
+            self.patiently(since, || Silence::MeansStuck, refresh).await??;
         }
         self.any_tree().await
     }
@@ -52,18 +52,19 @@ impl Access {
             }
             shown.wait_for(|shown| shown.tree.is_some()).await.ok()?.tree.clone()
         };
-        let tree = self.patiently(|| Silence::MeansStuck, first).await?;
+        let tree = self.patiently(self.clock().now(), || Silence::MeansStuck, first).await?;
         tree.filter(|_| !shared.stage.shown.borrow().gone).ok_or(Error::AppGone { outcome: None })
     }
 
-    /// Awaits `work` unless the app closes or is stuck, or the caller loses its grant.
+    /// Awaits `work` unless the app closes or is stuck, or the caller loses its grant. The request
+    /// has been waiting for the app from `start` on.
     pub(crate) async fn patiently<T>(
         &self,
+        start: Duration,
         silence: impl Fn() -> Silence,
         work: impl Future<Output = T>,
     ) -> Result<T, Error> {
         let (stage, clock) = (&self.surface.0.stage, self.clock());
-        let start = clock.now();
         let stuck = async {
             loop {
                 let (now, end) = (clock.now(), start + REPLY_TIMEOUT);

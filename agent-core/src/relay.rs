@@ -6,8 +6,10 @@
 
 use std::{
     future::poll_fn,
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     sync::{Arc, Weak},
     task::{Context, Poll, Waker},
+    thread,
 };
 
 use parking_lot::Mutex;
@@ -23,7 +25,8 @@ struct Relay<T>(Mutex<State<T>>);
 
 struct State<T> {
     work: Option<BoxFuture<'static, T>>,
-    output: Option<T>,
+    /// A panic in the work belongs to the task that awaits it, and never to the backend.
+    output: Option<thread::Result<T>>,
     waker: Waker,
 }
 
@@ -44,6 +47,7 @@ where
         state.output.take().map_or(Poll::Pending, Poll::Ready)
     })
     .await
+    .unwrap_or_else(|panic| resume_unwind(panic))
 }
 
 impl<T: Send> Resume for Relay<T> {
@@ -58,12 +62,13 @@ impl<T: Send> Resume for Relay<T> {
 
 impl<T> State<T> {
     fn advance(&mut self) {
+        let Some(work) = &mut self.work else { return };
         let mut cx = Context::from_waker(&self.waker);
-        if let Some(Poll::Ready(output)) =
-            self.work.as_mut().map(|work| work.as_mut().poll(&mut cx))
-        {
-            self.work = None;
-            self.output = Some(output);
-        }
+        self.output = match catch_unwind(AssertUnwindSafe(|| work.as_mut().poll(&mut cx))) {
+            Ok(Poll::Pending) => return,
+            Ok(Poll::Ready(output)) => Some(Ok(output)),
+            Err(panic) => Some(Err(panic)),
+        };
+        self.work = None;
     }
 }

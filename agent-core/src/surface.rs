@@ -7,15 +7,12 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use tokio::sync::{RwLock, Semaphore, watch};
+use tokio::sync::watch;
 
 use crate::{
     Ability, Access, Admission, Backend, Catalog, Clock, Desk, Error, Feed, Grant, Policy, Request,
-    ledger::Ledger, stage::Stage,
+    floor::Floor, ledger::Ledger, stage::Stage,
 };
-
-/// The most acts that can wait for the app at once.
-const MAX_QUEUED_ACTS: usize = 256;
 
 /// An app's agent surface. Clones share it.
 #[derive(Clone)]
@@ -26,9 +23,7 @@ pub(crate) struct Shared {
     pub(crate) backend: Box<dyn Backend>,
     pub(crate) catalog: Catalog,
     pub(crate) ledger: Mutex<Ledger>,
-    /// Acts take turns to write; reads pass through, to come after the acts sent before them.
-    pub(crate) floor: Arc<RwLock<()>>,
-    pub(crate) queue: Arc<Semaphore>,
+    pub(crate) floor: Arc<Floor>,
     pub(crate) policy_changes: watch::Sender<()>,
     pub(crate) ceiling: Grant,
     policy: Arc<dyn Policy>,
@@ -83,7 +78,6 @@ impl Surface {
             catalog,
             ledger: Mutex::default(),
             floor: Arc::default(),
-            queue: Arc::new(Semaphore::new(MAX_QUEUED_ACTS)),
             policy_changes,
             ceiling,
             policy,

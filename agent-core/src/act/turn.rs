@@ -3,13 +3,16 @@
 use std::{
     pin::pin,
     sync::{Arc, OnceLock},
+    time::Duration,
 };
 
-use tokio::sync::{OwnedRwLockWriteGuard, OwnedSemaphorePermit, oneshot};
+use parking_lot::Mutex;
+use tokio::sync::oneshot;
 
 use crate::{
     Access, Effect, Element, Error, Handle, Outcome, Report, Tree, Waiting,
     desk::Errand,
+    floor::{Held, Place},
     patience::Silence,
     sight::Sight,
     stage::{Checked, Stage, Step},
@@ -24,8 +27,17 @@ pub(crate) struct Turn {
     access: Access,
     /// Some step of it has reached the app.
     begun: OnceLock<()>,
-    _floor: OwnedRwLockWriteGuard<()>,
-    _place: OwnedSemaphorePermit,
+    /// When its request began to wait for the app.
+    asked_at: Duration,
+    acting: Mutex<Option<Acting>>,
+    front: Held,
+    _place: Place,
+}
+
+/// The floor, and the sign of it that waits see.
+struct Acting {
+    stage: Arc<Stage>,
+    _floor: Held,
 }
 
 /// An effect that has passed its checks.
@@ -90,15 +102,36 @@ impl Plan {
 impl Turn {
     /// Waits for the acts that came before.
     pub(crate) async fn take(access: Access) -> Result<Self, Error> {
-        let shared = &access.surface.0;
-        let not_run = |error: Error| error.with_outcome(Outcome::NotRun);
+        let asked_at = access.clock().now();
+        Self::take_since(access, asked_at).await
+    }
+
+    /// Like [`Self::take`], for a request that has been waiting already.
+    pub(super) async fn take_since(access: Access, asked_at: Duration) -> Result<Self, Error> {
         access.grant()?;
-        let place = shared.queue.clone().try_acquire_owned().map_err(|_| Error::Busy)?;
-        let floor = shared.floor.clone().write_owned();
-        let floor = access.patiently(|| Silence::MeansStuck, floor).await.map_err(not_run)?;
-        access.fresh_tree().await.map_err(not_run)?;
+        let place = access.surface.0.floor.join(access.caller())?;
+        let front = access.patiently(asked_at, || Silence::MeansStuck, place.reach_the_front());
+        let front = front.await.map_err(not_run)?;
+        let (begun, acting) = Default::default();
+        let turn = Self { access, begun, asked_at, acting, front, _place: place };
+        turn.give_way().await.map(|()| turn)
+    }
+
+    /// Goes on after one act of each other caller that is waiting.
+    pub(crate) async fn give_way(&self) -> Result<(), Error> {
+        let (access, shared, since) = (&self.access, &self.access.surface.0, self.waiting_since());
+        self.acting.lock().take();
+        let floor = access.patiently(since, || Silence::MeansStuck, shared.floor.take(&self.front));
+        let floor = floor.await.map_err(not_run)?;
+        access.fresh_tree(since).await.map_err(not_run)?;
         shared.stage.shown.send_modify(|shown| shown.acting = true);
-        Ok(Self { access, begun: OnceLock::new(), _floor: floor, _place: place })
+        *self.acting.lock() = Some(Acting { stage: shared.stage.clone(), _floor: floor });
+        Ok(())
+    }
+
+    /// The time in the queue counts towards the first step's timeouts.
+    fn waiting_since(&self) -> Duration {
+        if self.begun.get().is_some() { self.access.clock().now() } else { self.asked_at }
     }
 
     pub(crate) fn access(&self) -> &Access {
@@ -159,7 +192,7 @@ impl Turn {
             Some(Effect::Errand { .. }) => Silence::IsExpected,
             _ => Silence::MeansStuck,
         };
-        let answer = self.access.patiently(silence, pin!(answered)).await;
+        let answer = self.access.patiently(self.waiting_since(), silence, pin!(answered)).await;
         let answer = answer.and_then(|sent| sent.unwrap_or(Err(Error::AppGone { outcome: None })));
         shared.stage.withdraw();
         if before.get().is_some() {
@@ -175,14 +208,24 @@ impl Turn {
             Ok(())
         };
         let _ = self.look(carry).await;
+        if report.denied_paste {
+            return Err(Error::not_actionable(
+                "the app took this input and asked for the system's clipboard, which is out of \
+                 reach, so nothing was pasted; type the text instead",
+            ));
+        }
         Ok(Performed { plan: before.plan.clone(), report })
     }
 }
 
-impl Drop for Turn {
+impl Drop for Acting {
     fn drop(&mut self) {
-        self.access.surface.0.stage.shown.send_modify(|shown| shown.acting = false);
+        self.stage.shown.send_modify(|shown| shown.acting = false);
     }
+}
+
+fn not_run(error: Error) -> Error {
+    error.with_outcome(Outcome::NotRun)
 }
 
 pub(crate) fn out_of_reach() -> Error {

@@ -48,6 +48,16 @@ impl Access {
         self.readable_tree().await.map(Moment)
     }
 
+    /// Whether any element has come, gone or changed its place since `before`.
+    pub async fn has_moved(&self, before: &Moment) -> Result<bool, Error> {
+        self.read(|sight| {
+            let place = |element: Element<'_>| (element.identity(), element.rect());
+            let old = before.0.view_for(sight.grant).elements().map(place);
+            Ok(old.ne(sight.view.elements().map(place)))
+        })
+        .await
+    }
+
     /// What has changed since `before`, in at most 2,000 characters. What follows from other
     /// lines is left out, and what has only scrolled is counted.
     pub async fn diff(&self, before: &Moment) -> Result<String, Error> {

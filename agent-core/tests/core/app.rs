@@ -176,7 +176,7 @@ impl App {
         let grant = *self.grants.grant.lock();
         self.deliveries.borrow_mut().push(Delivery { effect, commands, scene, grant });
         let focus = self.scene.borrow().focused.last().copied().map(crate::scene::handle);
-        receipt.done(Report { focus, capture, declined: false });
+        receipt.done(Report { focus, capture, ..Report::default() });
     }
 
     pub(crate) fn change(&self, change: &Change) {

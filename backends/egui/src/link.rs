@@ -4,7 +4,9 @@ use std::{fmt, sync::Arc, time::Duration};
 
 use egui::{Context, ViewportCommand, ViewportId};
 use parking_lot::Mutex;
-use transom_core::{AppTime, Backend, Exposure, Feed, Handle, InspectorState, Instruments, Stats};
+use transom_core::{
+    AppTime, Backend, Clearance, Exposure, Feed, Handle, InspectorState, Instruments, Stats,
+};
 use transom_marks::record::Recorder;
 
 use crate::{headless::Bell, meter::Meter, plugin::AgentPlugin, timeline::Timeline, tree::Handles};
@@ -61,8 +63,8 @@ impl Backend for EguiBackend {
 }
 
 impl Instruments for EguiBackend {
-    fn stats(&self, reset: bool) -> Stats {
-        self.shared.meter.lock().read(reset)
+    fn stats(&self, reset: Option<Clearance>) -> Stats {
+        self.shared.meter.lock().read(reset.is_some())
     }
 
     fn time(&self) -> AppTime {

@@ -218,7 +218,9 @@ impl Pane {
         let commands = &mut output.platform_output.commands;
         commands.retain(|command| !matches!(command, OutputCommand::TextSelectionSettled(_)));
         for viewport in output.viewport_output.values_mut() {
-            viewport.commands.retain(|command| *command != ViewportCommand::RequestPaste);
+            let pastes =
+                viewport.commands.extract_if(.., |it| *it == ViewportCommand::RequestPaste);
+            run.denied_paste |= pastes.count() > 0;
         }
         run.goes_on(is_laid_out, self.layout.focus)
     }
@@ -229,7 +231,7 @@ impl Pane {
         let focus = run
             .focus(self.layout.focus)
             .map(|id| Handles::of(self.viewport).node(id.accesskit_id()));
-        Some((run.receipt, Report { focus, ..Report::default() }))
+        Some((run.receipt, Report { focus, denied_paste: run.denied_paste, ..Report::default() }))
     }
 
     /// Forgets what was done in a pass that gets no tree.

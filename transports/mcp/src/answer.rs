@@ -70,6 +70,7 @@ impl Answer {
         struct Acted {
             #[serde(default)]
             diff: String,
+            moved: Option<bool>,
         }
         #[derive(Deserialize)]
         struct Page {
@@ -79,7 +80,12 @@ impl Answer {
         Ok(match shape {
             Shape::Json if matches!(result.get(), "{}" | "null") => Self::default(),
             Shape::Json => result.get().to_owned().into(),
-            Shape::Diff => read::<Acted>(result)?.diff.into(),
+            Shape::Diff => match read(result)? {
+                Acted { diff, moved: Some(false) } if diff.is_empty() => {
+                    "nothing moved".to_owned().into()
+                }
+                Acted { diff, .. } => diff.into(),
+            },
             Shape::Snapshot => snapshot(read(result)?),
             Shape::Found => found::lines(read(result)?).into(),
             Shape::Picture => picture(read(result)?),

@@ -7,7 +7,7 @@ use std::{borrow::Cow, collections::BTreeMap, path::PathBuf};
 
 use folder::Folder;
 pub(crate) use page::{Page, PagePath, Source};
-use transom_core::{Capability, Error, Grant};
+use transom_core::{Access, Capability, Clearance, Error, Grant};
 
 /// Markdown pages in folders, which are their categories. A page's front matter gives its `title`
 /// and `description`.
@@ -62,21 +62,21 @@ impl Library {
         path: &PagePath,
         content: &str,
         replace_built_in: bool,
-        grant: Grant,
+        access: &Access,
     ) -> Result<(), Error> {
-        self.may_change(path, grant)?;
+        let clearance = self.may_change(path, access)?;
         if self.is_built_in(path) && !replace_built_in {
             let cause = format!("{path} is built in; pick another path, or set replace_builtin");
             return Err(Error::bad_params(cause));
         }
-        self.folder()?.update(path, |_| content.to_owned())
+        self.folder()?.update(clearance, path, |_| content.to_owned())
     }
 
     /// A built-in page is copied first, and a missing one is started.
-    pub(crate) fn append(&self, path: &PagePath, text: &str, grant: Grant) -> Result<(), Error> {
-        self.may_change(path, grant)?;
+    pub(crate) fn append(&self, path: &PagePath, text: &str, access: &Access) -> Result<(), Error> {
+        let clearance = self.may_change(path, access)?;
         let built_in = self.built_in.get(path.as_str()).map(Cow::to_string);
-        self.folder()?.update(path, |own| {
+        self.folder()?.update(clearance, path, |own| {
             let old = own.or(built_in).unwrap_or_default();
             let gap = if old.is_empty() || old.ends_with('\n') { "" } else { "\n" };
             format!("{old}{gap}{text}")
@@ -84,15 +84,19 @@ impl Library {
     }
 
     /// Says whether a built-in page shows again.
-    pub(crate) fn delete(&self, path: &PagePath, grant: Grant) -> Result<bool, Error> {
-        self.may_change(path, grant)?;
-        self.folder()?.delete(path).map(|()| self.is_built_in(path))
+    pub(crate) fn delete(&self, path: &PagePath, access: &Access) -> Result<bool, Error> {
+        let clearance = self.may_change(path, access)?;
+        self.folder()?.delete(clearance, path).map(|()| self.is_built_in(path))
     }
 
     /// Other agents take a built-in page for the author's word.
-    fn may_change(&self, path: &PagePath, grant: Grant) -> Result<(), Error> {
-        let needs = if self.is_built_in(path) { Grant::of(Capability::EditTree) } else { grant };
-        grant.require(needs, format_args!("changing the built-in page {path}"))
+    fn may_change(&self, path: &PagePath, access: &Access) -> Result<Clearance, Error> {
+        let act = Grant::of(Capability::Act);
+        if self.is_built_in(path) {
+            let needs = act.with(Capability::EditTree);
+            return access.clear(needs, format_args!("changing the built-in page {path}"));
+        }
+        access.clear(act, format_args!("changing the page {path}"))
     }
 
     /// Some file systems ignore case.

@@ -3,6 +3,7 @@
 use std::{
     collections::VecDeque,
     fmt::{self, Write},
+    panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
     time::{SystemTime, UNIX_EPOCH},
 };
@@ -84,11 +85,14 @@ impl<S: Subscriber> Layer<S> for Logs {
 
         let mut message = String::new();
         event.record(&mut |field: &Field, value: &dyn fmt::Debug| {
-            // Writing to a `String` cannot fail.
-            let _ = match field.name() {
+            // Without this layer, the app might never have run that `Debug`.
+            let written = catch_unwind(AssertUnwindSafe(|| match field.name() {
                 "message" => write!(message, "{value:?} "),
                 name => write!(message, "{name}={value:?} "),
-            };
+            }));
+            if written.is_err() {
+                message.push_str("(panicked) ");
+            }
         });
         message.pop();
         message.truncate(message.floor_char_boundary(MAX_LINE_BYTES));

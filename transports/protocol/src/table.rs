@@ -22,13 +22,13 @@ const ANY: Grant = Grant::NOTHING;
 /// Every method of the protocol.
 #[rustfmt::skip]
 pub static METHODS: &[Method] = {
-    use Kind::{Effect, Greeting, Input, Read};
+    use Kind::{Effect, Greeting, Input, Petition, Read};
     use Part::{App, Commands, Docs, Inspector, Instruments, Logs, Panels, Scenes, Ui, UserDocs, View};
     &[
         Method::new::<app::Auth>("auth", Greeting, ANY, App, "Show a key or token once for the whole connection."),
         Method::new::<app::Ping>("app.ping", Greeting, ANY, App, "Check that the app is there."),
         Method::new::<app::Version>("app.version", Greeting, ANY, App, "The app's name, version and methods."),
-        Method::new::<agent::GetGrant>(agent::GetGrant::NAME, Read, ANY, App, "Your capabilities. Can ask the user for more.").tool("agent_grant"),
+        Method::new::<agent::GetGrant>(agent::GetGrant::NAME, Petition, ANY, App, "Your capabilities. Can ask the user for more.").tool("agent_grant"),
         Method::new::<agent::Activity>("agent.activity", Read, ANY, App, "Your own acts and refusals."),
 
         Method::new::<read::Snapshot>("ui.snapshot", Read, READ, Ui, "Outline the UI, with a ref for each element.").tool("ui_snapshot"),
@@ -111,6 +111,8 @@ pub struct Method {
 pub enum Kind {
     /// It is answered to a caller that could be given a grant, and raises no prompt.
     Greeting,
+    /// It asks the user for access. A caller that is greeted can wait in it for its first grant.
+    Petition,
     /// It changes nothing in the app.
     Read,
     /// It does what a person could. With `diff: true` its result says what changed.
@@ -168,7 +170,7 @@ impl Method {
 
     /// Whether it changes nothing but what is scrolled into view.
     pub fn is_read_only(&self) -> bool {
-        matches!(self.kind, Kind::Greeting | Kind::Read) || self.requires == READ
+        matches!(self.kind, Kind::Greeting | Kind::Petition | Kind::Read) || self.requires == READ
     }
 
     /// Checks the params, and gives the work.

@@ -12,7 +12,7 @@ use crate::user::{Lines, PATIENCE, Running, Serving};
 const MCP_REVISION: &str = "2026-07-28";
 
 /// Carries a JSON message to the app, and its reply back.
-pub(crate) trait Carrier {
+pub(crate) trait Carrier: Send {
     fn exchange(&mut self, message: Value) -> Value;
 }
 
@@ -25,7 +25,7 @@ pub(crate) enum Pass<'a> {
 }
 
 struct Socket<'a> {
-    to_app: Box<dyn Write>,
+    to_app: Box<dyn Write + Send>,
     from_app: Lines,
     pass: Pass<'a>,
 }
@@ -43,7 +43,7 @@ impl Serving {
 
     /// `way` is `tcp`, `unix`, or a path on the HTTP port.
     pub(crate) fn connect<'a>(&'a self, way: &'a str, pass: Pass<'a>) -> Box<dyn Carrier + 'a> {
-        let (from_app, to_app): (_, Box<dyn Write>) = match way {
+        let (from_app, to_app): (_, Box<dyn Write + Send>) = match way {
             "tcp" => {
                 let stream = TcpStream::connect(self.endpoint(way)).unwrap();
                 (Lines::of(stream.try_clone().unwrap()), Box::new(stream))

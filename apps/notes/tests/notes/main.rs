@@ -6,6 +6,7 @@ mod calls;
 mod clients;
 mod files;
 mod flags;
+mod limits;
 mod scenario;
 mod serve;
 mod user;

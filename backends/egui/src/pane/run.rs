@@ -21,6 +21,7 @@ pub(super) const MAX_EXTRA_PASSES: u8 = 4;
 #[expect(clippy::struct_excessive_bools, reason = "independent facts")]
 pub(super) struct Run {
     pub(super) receipt: Receipt,
+    pub(super) denied_paste: bool,
     steps: VecDeque<Step>,
     /// The step of the pass in progress, without its events.
     current: Step,
@@ -65,6 +66,7 @@ impl Run {
         });
         Self {
             receipt,
+            denied_paste: false,
             steps: plan.steps.into(),
             current: Step::default(),
             owed: outset.settling_passes,

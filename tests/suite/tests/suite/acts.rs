@@ -242,3 +242,29 @@ fn an_app_that_allows_one_pass_to_a_frame_is_served_all_the_same() {
     app.click("text=More");
     assert_has(&app.outline(), "Count 1");
 }
+
+#[test]
+fn a_button_that_pastes_the_systems_clipboard_says_that_nothing_was_pasted() {
+    let mut app = app((), |ui, ()| {
+        if ui.button("Paste").clicked() {
+            ui.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+        }
+    });
+    let fault = app.refused("not_actionable", "ui.click", json!({ "target": "button=Paste" }));
+    assert_has(&fault.message, "nothing was pasted");
+    app.ok("ui.hover", json!({ "target": "button=Paste" }));
+}
+
+#[test]
+fn a_scroll_that_moves_nothing_says_so() {
+    let mut app = app((), |ui, ()| {
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            (0..100).for_each(|row| drop(ui.label(format!("Row {row}"))));
+        });
+    });
+    let results = [-50, 50, 100_000, 50].map(|dy| app.ok("ui.scroll", json!({ "dy": dy })));
+    assert_eq!(
+        results,
+        [json!({ "moved": false }), json!({}), json!({}), json!({ "moved": false })]
+    );
+}

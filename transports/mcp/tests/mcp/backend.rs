@@ -74,7 +74,7 @@ impl Backend for Ui {
 }
 
 impl Instruments for Ui {
-    fn stats(&self, _: bool) -> Stats {
+    fn stats(&self, _: Option<transom_core::Clearance>) -> Stats {
         Stats::default()
     }
 

@@ -116,7 +116,7 @@ impl<S: 'static> Command<S> {
         }
         Status {
             disabled_reason: self.obstacle(state).map(str::to_owned),
-            checked: self.checked.as_ref().map(|test| holds(test, state)),
+            checked: self.checked.as_ref().and_then(|test| holds(test, state)),
         }
     }
 
@@ -144,14 +144,17 @@ impl<S: 'static> Command<S> {
     }
 
     fn obstacle(&self, state: &S) -> Option<&str> {
-        let unmet = self.conditions.iter().find(|(test, _)| !holds(test, state));
-        unmet.map(|(_, reason)| reason.as_str())
+        self.conditions.iter().find_map(|(test, reason)| match holds(test, state) {
+            Some(true) => None,
+            Some(false) => Some(reason.as_str()),
+            None => Some("the check of whether it can run hit a bug in the app"),
+        })
     }
 }
 
-/// An agent's question must not bring the app down.
-fn holds<S>(test: &Test<S>, state: &S) -> bool {
-    catch_unwind(AssertUnwindSafe(|| test(state))).unwrap_or(false)
+/// An agent's question must not bring the app down, so a panic gives `None`.
+fn holds<S>(test: &Test<S>, state: &S) -> Option<bool> {
+    catch_unwind(AssertUnwindSafe(|| test(state))).ok()
 }
 
 impl<S> fmt::Debug for Command<S> {

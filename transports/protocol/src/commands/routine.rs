@@ -38,7 +38,7 @@ type Run<S> = dyn Fn(&mut S, &str) -> Result<String, Problem> + Send + Sync;
 
 enum Problem {
     Params(serde_json::Error),
-    Failed(Failure),
+    Failed(String),
 }
 
 impl Signature {
@@ -48,7 +48,9 @@ impl Signature {
         let is_known = |name: &String| schema::properties(&self.schema).any(|(it, _)| it == name);
         let fit = match params.keys().find(|name| !is_known(name)) {
             Some(name) => Err(format!("there is no param {}", Quoted(name))),
-            None => (self.fits)(params.clone()),
+            // The params' `Deserialize` is the app's code too.
+            None => catch_unwind(AssertUnwindSafe(|| (self.fits)(params.clone())))
+                .map_err(|_| CommandError::Panicked { id: self.name.clone() })?,
         };
         fit.map_err(|cause| {
             let params = schema::summary(&self.schema).unwrap_or_else(|| "no params".to_owned());
@@ -74,8 +76,8 @@ impl<S> Routine<S> {
             signature: Signature { name: name.to_owned(), needs, schema, fits },
             run: Box::new(move |state, params| {
                 let params = serde_json::from_str(params).map_err(Problem::Params)?;
-                let result = run(state, params).map_err(Problem::Failed)?;
-                serde_json::to_string(&result).map_err(|error| Problem::Failed(error.into()))
+                let result = run(state, params).map_err(|it| Problem::Failed(it.to_string()))?;
+                serde_json::to_string(&result).map_err(|it| Problem::Failed(it.to_string()))
             }),
         }
     }
@@ -90,9 +92,7 @@ impl<S> Routine<S> {
             Ok(Err(Problem::Params(error))) => {
                 CommandError::BadParams { id, msg: error.to_string() }
             }
-            Ok(Err(Problem::Failed(error))) if is_readable => {
-                CommandError::Failed { id, msg: error.to_string() }
-            }
+            Ok(Err(Problem::Failed(msg))) if is_readable => CommandError::Failed { id, msg },
             Ok(Err(Problem::Failed(_))) => {
                 CommandError::Failed { id, msg: WITHHELD_REASON.to_owned() }
             }

@@ -9,7 +9,7 @@ use std::{
 
 use parking_lot::Mutex;
 use tempfile::NamedTempFile;
-use transom_core::Error;
+use transom_core::{Clearance, Error};
 
 use super::page::{MAX_DEPTH, Page, PagePath, Source};
 
@@ -51,6 +51,7 @@ impl Folder {
     /// Replaces a page, in one step, by what `change` makes of it.
     pub(super) fn update(
         &self,
+        _: Clearance,
         path: &PagePath,
         change: impl FnOnce(Option<String>) -> String,
     ) -> Result<(), Error> {
@@ -75,7 +76,7 @@ impl Folder {
         write().map_err(failure(path))
     }
 
-    pub(super) fn delete(&self, path: &PagePath) -> Result<(), Error> {
+    pub(super) fn delete(&self, _: Clearance, path: &PagePath) -> Result<(), Error> {
         fs::remove_file(self.locate(path)?).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => Error::bad_params(format!("the user has no page {path}")),
             _ => failure(path)(error),

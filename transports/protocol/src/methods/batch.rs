@@ -5,15 +5,12 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{json, value::RawValue};
-use transom_core::{Access, Error, Quoted};
+use transom_core::{Access, Error, MAX_BATCH_BYTES, Quoted};
 
 use super::{Context, Handler};
 use crate::{Fault, Kind, Method, Object, Part, Reply, dispatcher::dispatch};
 
 const MAX_STEPS: usize = 10_000;
-
-/// The most that the results of one batch come to.
-const MAX_RESULT_BYTES: usize = 32 << 20;
 
 /// How long reads may follow one another. Between acts, the UI thread is what runs them.
 const READING_TIME: Duration = Duration::from_millis(8);
@@ -87,15 +84,15 @@ impl Batch {
             if reply.is_ok() && known.is_some_and(|it| it.kind == Kind::Input) {
                 reading_since = access.clock().now();
             }
-            bytes += reply.as_ref().map_or(0, |result| result.get().len());
-            if bytes > MAX_RESULT_BYTES {
+            bytes += size_of_reply(&reply);
+            if bytes > MAX_BATCH_BYTES {
                 let cause =
-                    format!("this step ran, but a batch gives {MAX_RESULT_BYTES} bytes at most");
+                    format!("this step ran, but a batch gives {MAX_BATCH_BYTES} bytes at most");
                 reply = Err(Error::limit(cause).into());
             }
             let is_over = reply.as_ref().is_err_and(|fault| {
                 let is_final = matches!(fault.kind(), None | Some("revoked" | "app_gone"));
-                !self.keep_going || is_final || bytes > MAX_RESULT_BYTES
+                !self.keep_going || is_final || bytes > MAX_BATCH_BYTES
             });
             finished.push(Finished::new(Name::Method(method), reply));
             if is_over {
@@ -103,6 +100,14 @@ impl Batch {
             }
         }
         finished
+    }
+}
+
+/// An error counts too, as a conflict holds the whole text of its field.
+fn size_of_reply(reply: &Reply) -> usize {
+    match reply {
+        Ok(result) => result.get().len(),
+        Err(fault) => json!(fault).to_string().len(),
     }
 }
 

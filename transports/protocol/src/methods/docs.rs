@@ -81,8 +81,8 @@ pub(crate) struct Save {
 
 impl Handler for Save {
     async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
-        let (path, grant) = (self.path.0, context.access.grant()?);
-        library(&context)?.save(&path, &self.content, self.replace_builtin, grant)?;
+        let path = self.path.0;
+        library(&context)?.save(&path, &self.content, self.replace_builtin, &context.access)?;
         Ok(json!({ "path": path.to_string() }))
     }
 }
@@ -96,7 +96,7 @@ pub(crate) struct Append {
 
 impl Handler for Append {
     async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
-        library(&context)?.append(&self.path.0, &self.text, context.access.grant()?)?;
+        library(&context)?.append(&self.path.0, &self.text, &context.access)?;
         Ok(json!({ "path": self.path.0.to_string() }))
     }
 }
@@ -109,7 +109,7 @@ pub(crate) struct Delete {
 
 impl Handler for Delete {
     async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
-        let restored = library(&context)?.delete(&self.path.0, context.access.grant()?)?;
+        let restored = library(&context)?.delete(&self.path.0, &context.access)?;
         Ok(json!({ "path": self.path.0.to_string(), "restored_builtin": restored }))
     }
 }

@@ -14,6 +14,9 @@ use crate::{
 /// Many models take no picture with a longer side.
 const DEFAULT_MAX_PX: usize = 2000;
 
+/// Encoding a larger one would keep other callers waiting.
+const MAX_PX: usize = 8192;
+
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Screenshot {
@@ -58,6 +61,11 @@ impl Handler for Screenshot {
     async fn run(self, Context { access, .. }: Context) -> Result<impl Serialize, Fault> {
         let Self { target, pad, annotate, highlight, max_px, r#as, .. } = self;
         let access = viewer(access, r#as);
+        let max_px = max_px.map_or(DEFAULT_MAX_PX, usize::from);
+        if max_px > MAX_PX {
+            let cause = format!("a picture is at most {MAX_PX} pixels a side; crop it to a target");
+            return Err(Error::limit(cause).into());
+        }
         let is_cropped = target.is_some();
         let (target, highlight) = (target.map(|it| it.0), highlight.map(|it| it.0));
         let shot = access.screenshot(ScreenshotQuery { target, highlight, annotate }).await?;
@@ -74,7 +82,7 @@ impl Handler for Screenshot {
             let cause = "nothing of it is on screen; take a picture of the whole window";
             return Err(Error::not_actionable(cause).into());
         }
-        let mut picture = drawing::shrink(picture, max_px.map_or(DEFAULT_MAX_PX, usize::from));
+        let mut picture = drawing::shrink(picture, max_px);
 
         let place = |rect: Rect| {
             Rect::new(rect.min.x - origin.x, rect.min.y - origin.y, rect.width(), rect.height())

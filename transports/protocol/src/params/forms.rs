@@ -7,6 +7,9 @@ use serde::{Deserialize, Deserializer, de::Error as _};
 use serde_json::Value;
 use transom_core::{Grant, Modifiers, Point, Ref, Setting, Target};
 
+/// The most words in a list. The UI thread goes through a subscription's for every event.
+const MAX_WORDS: usize = 128;
+
 /// A value that is sent as its text.
 pub(crate) struct Parsed<T>(pub(crate) T);
 
@@ -36,6 +39,9 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for List<T> {
             words => Vec::<String>::deserialize(words).map_err(D::Error::custom)?.join(","),
         };
         let words = text.split([',', ' ']).filter(|word| !word.is_empty());
+        if words.clone().nth(MAX_WORDS).is_some() {
+            return Err(D::Error::custom(format!("a list has at most {MAX_WORDS} words")));
+        }
         words.map(parse).collect::<Result<_, _>>().map(Self)
     }
 }

@@ -7,3 +7,4 @@ mod child;
 mod clock;
 mod lifetime;
 mod mcp;
+mod timeouts;
