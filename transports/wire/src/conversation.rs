@@ -48,6 +48,7 @@ impl<S: Socket> Dialect<S> for JsonLines {
                 Err(refusal) => return Some(fault_line(refusal)),
                 Ok(_busy) => tokio::select! {
                     biased;
+                    refusal = seat.lost(), if seat.can_be_lost() => return Some(fault_line(refusal)),
                     reply = service.answer(&message, &mut peer, Some(&seat)) => reply,
                     () = disconnected(&mut lines) => return None,
                 },

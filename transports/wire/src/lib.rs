@@ -26,6 +26,7 @@ mod port;
 mod private;
 mod seats;
 mod service;
+mod shares;
 #[cfg(unix)]
 mod unix_socket;
 

@@ -80,7 +80,7 @@ pub(crate) async fn serve<L: Listener>(
             Owner::ThisUser(process) => {
                 let mut peer = Peer::new(channel);
                 peer.process = process.map(Arc::new);
-                seats.take().map(|seat| (peer, seat))
+                seats.take(service.shares.of(&peer)).map(|seat| (peer, seat))
             }
             Owner::Stranger => Err(Refusal::OtherUser),
         };

@@ -1,6 +1,7 @@
 //! The connection cap, and who gives way when it is reached.
 
 use std::{
+    cmp::Reverse,
     sync::{Arc, Weak},
     time::Duration,
 };
@@ -9,10 +10,7 @@ use tokio::{sync::watch, time::Instant};
 use transom_core::{Error, Peer};
 use transom_protocol::{Fault, Reply};
 
-use crate::message::AUTH;
-
-/// Methods that succeed for a caller whom the user has not approved yet.
-const HANDSHAKE: [&str; 3] = [AUTH, "app.ping", "app.version"];
+use crate::{service::takes_a_grant, shares::Share};
 
 /// The connections of one listener, oldest first.
 pub(crate) struct Seats {
@@ -29,7 +27,7 @@ pub(crate) struct Seat {
     first_request: Duration,
 }
 
-/// A call under way. While there is one, its connection keeps its seat.
+/// A call under way. While there is one, a process that has used a grant keeps its seat.
 pub(crate) struct Busy(Seat);
 
 /// Why a connection is closed without an answer to any request.
@@ -40,16 +38,15 @@ pub(crate) enum Refusal {
     Late(Duration),
 }
 
-#[derive(Clone, Copy, Default)]
 struct State {
+    share: Arc<Share>,
     standing: Standing,
     busy: usize,
     evicted: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Standing {
-    #[default]
     Unknown,
     /// The endpoint did not refuse it outright, though it may hold no grant.
     Greeted,
@@ -62,25 +59,34 @@ impl Seats {
         Self { capacity, first_request, taken: Vec::new() }
     }
 
-    /// A free seat, or else that of the idle connection that has shown the least. So nobody can
-    /// keep a caller out merely by holding connections open.
-    pub(crate) fn take(&mut self) -> Result<Seat, Refusal> {
+    /// A free seat, or else that of a connection that gives way. So nobody can keep a caller out
+    /// merely by holding connections or calls open.
+    pub(crate) fn take(&mut self, share: Arc<Share>) -> Result<Seat, Refusal> {
         loop {
             self.taken.retain(|seat| seat.upgrade().is_some_and(|seat| !seat.borrow().evicted));
             if self.taken.len() < self.capacity {
                 break;
             }
-            let seats = self.taken.iter().filter_map(Weak::upgrade);
-            let weakest = seats
-                .filter(|seat| seat.borrow().gives_way())
-                .min_by_key(|seat| seat.borrow().standing)
-                .ok_or(Refusal::Full)?;
+            let weakest = self.weakest().ok_or(Refusal::Full)?;
             // Its own task may have begun a call since.
             weakest.send_modify(|state| state.evicted = state.gives_way());
         }
-        let state = Arc::default();
+        let state = State { share, standing: Standing::Unknown, busy: 0, evicted: false };
+        let state = Arc::new(watch::Sender::new(state));
         self.taken.push(Arc::downgrade(&state));
         Ok(Seat { state, since: Instant::now(), first_request: self.first_request })
+    }
+
+    /// It is of the process that has the most to give up: idle if possible, and has shown the least.
+    fn weakest(&self) -> Option<Arc<watch::Sender<State>>> {
+        let seats = self.taken.iter().filter_map(Weak::upgrade);
+        let seats: Vec<_> = seats.filter(|seat| seat.borrow().gives_way()).collect();
+        let shares: Vec<_> = seats.iter().map(|seat| seat.borrow().share.clone()).collect();
+        seats.into_iter().min_by_key(|seat| {
+            let State { share, standing, busy, .. } = &*seat.borrow();
+            let held = shares.iter().filter(|other| Arc::ptr_eq(other, share)).count();
+            (Reverse(held), *busy > 0, *standing)
+        })
     }
 }
 
@@ -100,10 +106,15 @@ impl Seat {
 
     pub(crate) fn note_reply(&self, method: &str, reply: &Reply) {
         match reply {
-            Ok(_) if !HANDSHAKE.contains(&method) => self.raise(Standing::Proven),
+            _ if !self.can_be_lost() => {}
+            Ok(_) if takes_a_grant(method) => self.raise(Standing::Proven),
             Err(fault) if fault.is_unauthorized() => {}
             _ => self.raise(Standing::Greeted),
         }
+    }
+
+    pub(crate) fn can_be_lost(&self) -> bool {
+        self.state.borrow().standing < Standing::Proven
     }
 
     /// Whether any request on this connection has been authorised.
@@ -149,7 +160,7 @@ impl Drop for Busy {
 
 impl State {
     fn gives_way(&self) -> bool {
-        self.busy == 0 && self.standing < Standing::Proven
+        self.standing < Standing::Proven && (self.busy == 0 || !self.share.has_used_a_grant())
     }
 }
 

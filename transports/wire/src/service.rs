@@ -13,12 +13,13 @@ use std::{
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 use transom_core::{BoxFuture, Outcome, Peer};
-use transom_protocol::{Call, Endpoint, Fault, Reply};
+use transom_protocol::{Call, Endpoint, Fault, Kind, Method, Reply};
 
 use crate::{
     ControlKey, Limits, credentials,
     message::{Message, app_gone},
     seats::Seat,
+    shares::Shares,
 };
 
 /// How long a call that is under way when the service stops still has to finish.
@@ -30,13 +31,15 @@ pub struct Service {
     endpoint: Arc<dyn Endpoint>,
     pub(crate) key: Option<ControlKey>,
     pub(crate) limits: Limits,
+    pub(crate) shares: Arc<Shares>,
     stop: CancellationToken,
 }
 
 impl Service {
     /// Serves `endpoint` under the default limits. It has no key, so every key is wrong.
     pub fn new(endpoint: Arc<dyn Endpoint>) -> Self {
-        Self { endpoint, key: None, limits: Limits::default(), stop: CancellationToken::new() }
+        let (limits, shares, stop) = Default::default();
+        Self { endpoint, key: None, limits, shares, stop }
     }
 
     /// Accepts `key`, on every socket.
@@ -91,14 +94,22 @@ impl Service {
 
     /// Always ends in a reply, also if the endpoint panics or the service stops.
     pub(crate) async fn call(&self, call: Call) -> Reply {
+        let share = self.shares.of(&call.request.peer);
+        let admitted = share.admit(&self.limits)?;
+        let may_prove = !share.has_used_a_grant() && takes_a_grant(&call.request.method);
         let mut pending = pin!(async { self.endpoint.call(call).await });
         let guarded = poll_fn(|cx| {
-            catch_unwind(AssertUnwindSafe(|| pending.as_mut().poll(cx)))
-                .unwrap_or_else(|_| Poll::Ready(Err(panicked())))
+            let polled = catch_unwind(AssertUnwindSafe(|| pending.as_mut().poll(cx)))
+                .unwrap_or_else(|_| Poll::Ready(Err(panicked())));
+            // A caller with no grant is refused at once.
+            if may_prove && !matches!(polled, Poll::Ready(Err(_))) {
+                share.note_grant();
+            }
+            polled
         });
         tokio::select! {
             biased;
-            reply = guarded => reply,
+            reply = admitted.run(guarded) => reply,
             () = self.stopped_for(GRACE) => Err(app_gone(Outcome::Unknown)),
         }
     }
@@ -120,6 +131,11 @@ impl fmt::Debug for Service {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Service").field("limits", &self.limits).finish_non_exhaustive()
     }
+}
+
+/// Whether a method is closed to a caller whom the user has not approved yet.
+pub(crate) fn takes_a_grant(method: &str) -> bool {
+    Method::named(method).is_none_or(|it| !matches!(it.kind, Kind::Greeting | Kind::Petition))
 }
 
 fn panicked() -> Fault {

@@ -24,6 +24,8 @@ impl Rejection {
     pub(super) fn of_greeting(fault: Fault) -> Self {
         if fault.is_unauthorized() {
             Self::new(StatusCode::UNAUTHORIZED, fault)
+        } else if fault.kind() == Some("limit") {
+            Self::new(StatusCode::TOO_MANY_REQUESTS, fault)
         } else {
             Self::new(StatusCode::SERVICE_UNAVAILABLE, fault)
         }

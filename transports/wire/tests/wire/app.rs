@@ -71,6 +71,12 @@ impl Probe {
         self.calls.lock().push(call.clone());
         match (call.request.peer.token.as_deref(), call.request.method.as_str()) {
             (None | Some(GRANTED | PENDING), "auth") => reply(&json!({})),
+            (Some(PENDING), "agent.grant") | (None | Some(GRANTED), "hold") => {
+                self.held.send_modify(|held| *held += 1);
+                let _holding = Holding(&self.held);
+                self.releases.acquire().await.unwrap().forget();
+                reply(&"released")
+            }
             (Some(PENDING), _) => Err(Error::ConsentPending.into()),
             (Some(token), _) if token != GRANTED => Err(Error::Unauthorized.into()),
             (_, "echo") => reply(&call.params),
@@ -80,11 +86,9 @@ impl Probe {
             }
             (_, "fail") => Err(Error::Busy.into()),
             (_, "panic") => panic!("a bug in the app"),
-            (_, "hold") => {
-                self.held.send_modify(|held| *held += 1);
-                let _holding = Holding(&self.held);
-                self.releases.acquire().await.unwrap().forget();
-                reply(&"released")
+            (_, "toil") => {
+                std::thread::sleep(Duration::from_millis(2));
+                reply(&())
             }
             _ => reply(&"pong"),
         }
@@ -119,7 +123,7 @@ impl App {
         let (probe, key) = (Probe::new(), ControlKey::generate());
         let service = Service::new(probe.clone()).with_key(key.clone()).with_limits(limits);
         let mcp = Arc::<Mutex<Vec<_>>>::default();
-        let (seen, holder) = (mcp.clone(), probe.clone());
+        let (seen, holder) = (mcp.clone(), service.clone());
         let handler = move |request: http::Request<Bytes>| {
             let response = mcp_response(&request, holder.clone());
             seen.lock().push(request);
@@ -171,8 +175,9 @@ impl App {
     }
 }
 
-/// Echoes a POST. A GET streams one line, and a second once a `hold` is released.
-fn mcp_response(request: &http::Request<Bytes>, probe: Arc<Probe>) -> HttpResponse {
+/// Echoes a POST. A GET streams one line, and a second once a `hold` is released. A caller
+/// that may not hold gets a stream that never ends.
+fn mcp_response(request: &http::Request<Bytes>, service: Service) -> HttpResponse {
     if request.method() == http::Method::POST {
         return HttpResponse::new(Full::new(request.body().clone()).boxed());
     }
@@ -180,7 +185,9 @@ fn mcp_response(request: &http::Request<Bytes>, probe: Arc<Probe>) -> HttpRespon
     let (mut sender, body) = StreamBody::new(1);
     tokio::spawn(async move {
         sender.send_data(Bytes::from("first\n")).await.unwrap();
-        probe.call(hold).await.unwrap();
+        if service.call(hold).await.is_err() {
+            std::future::pending::<()>().await;
+        }
         _ = sender.send_data(Bytes::from("second\n")).await;
     });
     HttpResponse::new(body.boxed())

@@ -40,6 +40,7 @@ fn the_default_limits_are_the_protocols() {
     assert_eq!((limits.max_line, limits.max_connections), (4 * 1024 * 1024, 16));
     assert_eq!((limits.drain_bytes, limits.drain_time.as_secs()), (64 * 1024 * 1024, 2));
     assert_eq!(limits.first_request.as_secs(), 30);
+    assert_eq!((limits.max_calls, limits.max_calls_a_second), (128, 200_000));
 }
 
 #[tokio::test]
@@ -181,6 +182,23 @@ async fn callers_without_consent_give_way_and_those_with_a_grant_do_not() {
     let _holder = app.authenticated().await;
     assert_eq!(pending.last_reply().await, too_many());
     assert_eq!(app.connect().await.last_reply().await, too_many());
+}
+
+#[tokio::test]
+async fn calls_that_wait_for_consent_cannot_lock_out_a_key_holder() {
+    let app = with_seats(2);
+    let mut waiting = [app.connect().await, app.connect().await];
+    for talker in &mut waiting {
+        talker.send(format!("{}\n", json!({ "method": "agent.grant", "token": PENDING }))).await;
+    }
+    app.probe.until_held(2).await;
+
+    let _holder = app.authenticated().await;
+    let [oldest, other] = &mut waiting;
+    assert_eq!(oldest.last_reply().await, too_many());
+    app.probe.until_held(1).await;
+    app.probe.release(1);
+    assert_eq!(other.reply().await["result"], "released");
 }
 
 #[tokio::test]

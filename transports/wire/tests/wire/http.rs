@@ -204,6 +204,17 @@ async fn a_streamed_response_arrives_in_parts_and_keeps_its_seat() {
 }
 
 #[tokio::test]
+async fn the_open_stream_of_a_caller_with_no_grant_gives_way() {
+    let app = App::with(Limits { max_other_connections: 1, ..Limits::default() });
+    let (host, bearer) = (format!("localhost:{}", app.http), format!("Bearer {PENDING}"));
+    let get = format!("GET /mcp HTTP/1.1\r\nHost: {host}\r\nAuthorization: {bearer}\r\n\r\n");
+    let mut stream = sent(&app, &get).await;
+    head(&mut stream).await;
+    assert_eq!(fetch(&app, &post(&app, "/rpc", &[], PING)).await.status, 200);
+    assert!(!stream.rest().await.contains("second"));
+}
+
+#[tokio::test]
 async fn silent_connections_give_way() {
     let app = App::with(Limits { max_other_connections: 1, ..Limits::default() });
     let mut silent = Talker::to_port(app.http).await;

@@ -11,6 +11,7 @@ mod http;
 #[cfg(target_os = "linux")]
 mod other_users;
 mod pipe;
+mod shares;
 mod talker;
 #[cfg(unix)]
 mod unix_socket;
