@@ -121,7 +121,8 @@ impl<S: 'static> Command<S> {
     }
 
     pub(super) fn run(&self, state: &mut S, params: &str, grant: Grant) -> Result<String, Error> {
-        let Some(reason) = self.obstacle(state) else {
+        let Some(reason) = self.obstacle(state).filter(|_| !self.routine.is_closed_to(grant))
+        else {
             return self.routine.run(state, params, grant);
         };
         let is_readable = self.routine.signature.needs.is_readable_by(grant);

@@ -22,7 +22,8 @@ impl Needs {
     }
 
     /// The tier of its result, its errors, and whether it is enabled or checked. A caller that may
-    /// run it but not read that tier gets `{"withheld": tier}`.
+    /// run it but not read that tier gets `{"withheld": tier}`. If it acts, that caller still
+    /// learns whether it ran.
     #[must_use]
     pub const fn returning(self, tier: Tier) -> Self {
         Self { returns: tier, ..self }

@@ -82,13 +82,25 @@ impl<S> Routine<S> {
         }
     }
 
+    /// Whether it only reads what `grant` may not. Then even its failing would tell something.
+    pub(super) fn is_closed_to(&self, grant: Grant) -> bool {
+        !self.signature.needs.mutates() && !self.signature.needs.is_readable_by(grant)
+    }
+
+    fn withheld(&self) -> String {
+        json!({ "withheld": self.signature.needs.returns() }).to_string()
+    }
+
     /// Runs it, and gives what `grant` may know of the outcome.
     pub(super) fn run(&self, state: &mut S, params: &str, grant: Grant) -> Result<String, Error> {
+        if self.is_closed_to(grant) {
+            return Ok(self.withheld());
+        }
         let Signature { name, needs, .. } = &self.signature;
         let (id, is_readable) = (name.clone(), needs.is_readable_by(grant));
         Err(Error::Command(match catch_unwind(AssertUnwindSafe(|| (self.run)(state, params))) {
             Ok(Ok(result)) if is_readable => return Ok(result),
-            Ok(Ok(_)) => return Ok(json!({ "withheld": needs.returns() }).to_string()),
+            Ok(Ok(_)) => return Ok(self.withheld()),
             Ok(Err(Problem::Params(error))) => {
                 CommandError::BadParams { id, msg: error.to_string() }
             }
