@@ -13,6 +13,7 @@ use std::{fmt, sync::Arc};
 
 use crate::{
     BoxFuture, Error, Handle, Instruments, Permit, Picture, Tree,
+    edit::Sheet,
     stage::{Delivery, Stage},
 };
 
@@ -36,6 +37,11 @@ pub trait Backend: Send + Sync + 'static {
     /// Whether it can do this at all. The methods that need what it lacks are not offered.
     fn can(&self, _ability: Ability) -> bool {
         true
+    }
+
+    /// The code that would make these edits, if its trees can be [edited](Tree::edited).
+    fn code_for(&self, _sheet: &Sheet) -> String {
+        String::new()
     }
 }
 

@@ -17,6 +17,7 @@ mod catalog;
 mod clearance;
 mod clock;
 mod desk;
+pub mod edit;
 mod error;
 mod events;
 mod floor;

@@ -1,8 +1,8 @@
 //! What a backend may be told to do.
 
-use std::{fmt, ops::Range, time::Duration};
+use std::{fmt, ops::Range, sync::Arc, time::Duration};
 
-use crate::{Chord, Handle, Modifiers, Point, Receipt, Rect};
+use crate::{Chord, Handle, Modifiers, Point, Receipt, Rect, edit::Edits};
 
 /// Proof that an effect has just been checked against the live tree and its caller's current
 /// grant. Only the core makes one, and carrying it out uses it up.
@@ -64,6 +64,8 @@ pub enum Effect {
     SetTime(TimeChange),
     /// Open or close the app's inspector. With `None`, whichever it is not.
     ShowInspector(Option<bool>),
+    /// Show the interface with these edits from now on, and no others.
+    Edit(Arc<Edits>),
     /// Ask the app to close. With `discard` it cannot decline.
     Quit { discard: bool },
 }
@@ -78,6 +80,7 @@ impl Effect {
                 | Self::Errand { .. }
                 | Self::SetTime(_)
                 | Self::ShowInspector(_)
+                | Self::Edit(_)
                 | Self::Quit { .. }
         )
     }

@@ -3,6 +3,7 @@
 
 mod builder;
 mod echoes;
+mod edited;
 mod join;
 mod layers;
 
@@ -11,7 +12,7 @@ use std::{fmt, ops::Range, sync::LazyLock};
 pub use builder::{NodeSpec, TreeBuilder};
 pub(crate) use layers::Region;
 
-use crate::{Marks, Rect, Role, Tier};
+use crate::{Marks, Rect, Role, Tier, edit::Sites};
 
 /// A backend's name for a node: stable while the node lives, and unique across windows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -105,6 +106,8 @@ pub struct Tree {
     pub(crate) focus: Option<usize>,
     /// Only marked elements are exposed.
     pub(crate) marked_only: bool,
+    /// Where it can be edited.
+    pub(crate) sites: Option<Sites>,
 }
 
 /// What makes an element the same one from tree to tree.

@@ -7,6 +7,7 @@ use std::{fmt, ops::Range};
 
 use crate::{
     Grant, Handle, Quoted, Rect, Role, Tier, Toggles, Traits,
+    edit::Sites,
     tree::{Identity, Node, Tree},
 };
 
@@ -247,6 +248,11 @@ impl<'t> Element<'t> {
 
     pub(crate) fn limits(self) -> Option<(f64, f64)> {
         self.content(self.node.limits).shown()
+    }
+
+    /// Its tree's edit points. Whether and how it has been edited is withheld with its content.
+    pub(crate) fn sites(self) -> Option<&'t Sites> {
+        self.view.tree.sites.as_ref().filter(|_| self.withheld().is_none())
     }
 
     pub(crate) fn index(self) -> usize {

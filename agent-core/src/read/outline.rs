@@ -41,6 +41,12 @@ fn try_write_line(
         out.push(']');
     }
     out.extend(flags(element).into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)));
+    let mut edited = element.edited().peekable();
+    if edited.peek().is_some() {
+        out.push_str(" [edited:");
+        edited.try_for_each(|(property, value)| write!(out, " {property}={value}"))?;
+        out.push(']');
+    }
     Ok(())
 }
 
@@ -59,6 +65,7 @@ pub(super) fn say_the_same(one: Element<'_>, other: Element<'_>) -> bool {
         && one.name() == other.name()
         && one.value() == other.value()
         && state(one) == state(other)
+        && one.edited().eq(other.edited())
 }
 
 fn flags(element: Element<'_>) -> [(bool, &'static str); 10] {

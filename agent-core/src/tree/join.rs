@@ -1,6 +1,7 @@
 //! Several windows in one tree.
 
 use super::{Node, Span, Tree, Window};
+use crate::edit::Sites;
 
 impl Tree {
     /// One tree of several windows' trees, the main one first. `news` is the index of the one that
@@ -38,6 +39,7 @@ impl Tree {
                 joined.focus = Some(focus + nodes);
             }
         }
-        joined
+        let newest_first = trees.get(news).into_iter().chain(trees);
+        Self { sites: Sites::join(newest_first.filter_map(|tree| tree.sites.as_ref())), ..joined }
     }
 }

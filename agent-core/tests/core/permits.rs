@@ -98,7 +98,9 @@ impl Delivery {
             }
             Effect::Highlight { .. } | Effect::Capture => holds(grant, &[Read]),
             Effect::Errand { .. } => grant != Grant::NOTHING,
-            Effect::SetTime(_) | Effect::ShowInspector(_) => holds(grant, &[EditTree]),
+            Effect::SetTime(_) | Effect::ShowInspector(_) | Effect::Edit(_) => {
+                holds(grant, &[EditTree])
+            }
             Effect::Quit { discard: false } => holds(grant, &[Act]),
             Effect::Quit { discard: true } => holds(grant, &[Act, EditTree]),
         };

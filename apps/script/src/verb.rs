@@ -4,6 +4,7 @@ mod app;
 mod input;
 mod read;
 mod screenshot;
+mod tree;
 mod wait;
 
 use clap::Subcommand;
@@ -37,6 +38,10 @@ pub enum Verb {
     #[command(subcommand)]
     Assert(Assertion),
 
+    /// Edit the interface at its marked scopes, as its developer
+    #[command(subcommand)]
+    Tree(tree::Tree),
+
     /// A verb about the app as a whole.
     #[command(flatten)]
     App(app::App),
@@ -51,6 +56,7 @@ impl Verb {
             Self::Wait(verb) => verb.run(driver).await,
             Self::Screenshot(verb) => verb.run(driver).await,
             Self::Assert(assertion) => assertion.check(driver).await,
+            Self::Tree(verb) => verb.run(driver).await,
             Self::App(verb) => verb.run(driver).await,
         }
     }
@@ -62,6 +68,7 @@ impl Verb {
     pub(crate) fn may_change_the_app(&self) -> bool {
         match self {
             Self::Input(_) => true,
+            Self::Tree(verb) => verb.may_change_the_app(),
             Self::App(verb) => verb.may_change_the_app(),
             _ => false,
         }

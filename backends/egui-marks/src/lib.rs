@@ -14,6 +14,8 @@
 //! }
 //! ```
 
+#[cfg(feature = "editing")]
+pub mod edits;
 mod ext;
 mod mark;
 mod reach;

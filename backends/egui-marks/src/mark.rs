@@ -1,5 +1,8 @@
 //! A marked part of the interface.
 
+#[cfg(feature = "editing")]
+mod edit_point;
+
 use std::{borrow::Cow, fmt::Debug, hash::Hash};
 
 use egui::{
@@ -108,14 +111,14 @@ impl<'a> Mark<'a> {
 
     /// Marks all that `add_contents` makes.
     pub fn show<R>(self, ui: &mut Ui, add_contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
-        let (shown, scope) = self.scope(ui, add_contents);
+        let (shown, scope) = self.edit_point(ui, add_contents, |_| None);
         Recorder::write(ui.ctx(), |records| self.name_as(records.note(scope), Some(Role::Group)));
         shown
     }
 
     /// Marks one widget, which takes the id, name and role itself.
     pub fn add(self, ui: &mut Ui, widget: impl Widget) -> Response {
-        let response = self.scope(ui, |ui| ui.add(widget)).0.inner;
+        let response = self.edit_point(ui, |ui| ui.add(widget), |it| Some(it.id)).0.inner;
         Recorder::write(ui.ctx(), |records| self.name_as(records.note(response.id), None));
         response
     }
@@ -129,6 +132,16 @@ impl<'a> Mark<'a> {
         note.name = self.name.as_deref().map(str::to_owned).or(note.name.take());
         note.role = self.role.or(self.key.map(|_| Role::ListItem)).or(note.role).or(default_role);
         note.is_row |= self.key.is_some();
+    }
+
+    #[cfg(not(feature = "editing"))]
+    fn edit_point<R>(
+        &self,
+        ui: &mut Ui,
+        add_contents: impl FnOnce(&mut Ui) -> R,
+        _widget: fn(&R) -> Option<Id>,
+    ) -> (InnerResponse<R>, Id) {
+        self.scope(ui, add_contents)
     }
 
     fn scope<R>(

@@ -122,6 +122,7 @@ impl Scene<'_> {
             | Effect::Errand { .. }
             | Effect::SetTime(_)
             | Effect::ShowInspector(_)
+            | Effect::Edit(_)
             | Effect::Quit { .. } => steps([Step::default()]),
         })
     }

@@ -6,6 +6,8 @@
 
 mod capture;
 mod choreography;
+#[cfg(feature = "editing")]
+mod editing;
 mod haste;
 mod headless;
 mod link;

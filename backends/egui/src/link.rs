@@ -33,6 +33,8 @@ pub(crate) struct Shared {
 pub fn attach(ctx: &Context, exposure: Exposure, feed: Feed) -> EguiBackend {
     let shared = Arc::<Shared>::default();
     Recorder::install(ctx);
+    #[cfg(feature = "editing")]
+    transom_marks::edits::Editor::install(ctx);
     ctx.add_plugin(AgentPlugin::new(feed, exposure, shared.clone()));
     EguiBackend { ctx: ctx.clone(), shared }
 }
@@ -59,6 +61,11 @@ impl Backend for EguiBackend {
 
     fn instruments(&self) -> Option<&dyn Instruments> {
         Some(self)
+    }
+
+    #[cfg(feature = "editing")]
+    fn code_for(&self, sheet: &transom_core::edit::Sheet) -> String {
+        crate::editing::code_for(sheet)
     }
 }
 

@@ -132,6 +132,12 @@ impl Pane {
             Effect::Errand { mutates } => settling_passes = mutates.into(),
             Effect::SetTime(change) => shared.timeline.lock().change(change),
             Effect::ShowInspector(open) => shared.meter.lock().show_inspector(open),
+            #[cfg(feature = "editing")]
+            Effect::Edit(ref edits) => {
+                crate::editing::apply(ctx, edits, &shared.viewports.lock(), self.viewport);
+                // Panels, grids and windows go by the sizes of the pass before.
+                settling_passes = 2;
+            }
             Effect::Reveal { node } => revealed = Some(node),
             Effect::Highlight { rect, duration } => {
                 self.highlight = Some((tree::to_egui(rect), self.now + duration.as_secs_f64()));
@@ -258,7 +264,10 @@ impl Pane {
             person_acted: self.person.take_credit(),
             at_rest: self.repaint_delay(output) >= REST,
         };
-        self.tree = Some(Arc::new(pass.into_tree(ctx, exposure)));
+        let tree = pass.into_tree(ctx, exposure);
+        #[cfg(feature = "editing")]
+        let tree = crate::editing::complete(ctx, self.viewport, tree);
+        self.tree = Some(Arc::new(tree));
         self.tree.clone()
     }
 

@@ -11,6 +11,7 @@ pub(crate) mod input;
 pub(crate) mod read;
 pub(crate) mod rights;
 pub(crate) mod screenshot;
+pub(crate) mod tree;
 
 use std::sync::Arc;
 

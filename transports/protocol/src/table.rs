@@ -8,7 +8,7 @@ use crate::{
     Fault, Object, Reply,
     methods::{
         Context, Handler, agent, app, batch, devtools, docs, engine, events, input, read, rights,
-        screenshot,
+        screenshot, tree,
     },
     params, reply, schema,
 };
@@ -75,6 +75,17 @@ pub static METHODS: &[Method] = {
         Method::new::<devtools::Toggle>("devtools.toggle", Effect, DEVELOP, Inspector, "Open or close the inspector, for the user."),
         Method::new::<devtools::State>("devtools.state", Read, DEVELOP, Inspector, "Whether the inspector is open, and your calls under way."),
         Method::new::<devtools::Panel>("devtools.panel", Read, DEVELOP, Panels, "Read one of the app's inspector panels, or list them."),
+
+        Method::new::<tree::Describe>("tree.describe", Read, DEVELOP, Inspector, "List the scopes that can be edited.").tool("tree_describe"),
+        Method::new::<tree::Inspect>("tree.inspect", Read, DEVELOP, Inspector, "How an element can be edited, or why not.").tool("tree_inspect"),
+        Method::new::<tree::Set>("tree.set", Effect, DEVELOP, Inspector, "Set a property of a marked scope.").tool("tree_set"),
+        Method::new::<tree::Reset>("tree.reset", Effect, DEVELOP, Inspector, "Give a scope's properties back to the app.").tool("tree_reset"),
+        Method::new::<tree::Insert>("tree.insert", Effect, DEVELOP, Inspector, "Put a new element into a scope.").tool("tree_insert"),
+        Method::new::<tree::Remove>("tree.remove", Effect, DEVELOP, Inspector, "Take a scope or an inserted element out.").tool("tree_remove"),
+        Method::new::<tree::Move>("tree.move", Effect, DEVELOP, Inspector, "Move an inserted element.").tool("tree_move"),
+        Method::new::<tree::Undo>("tree.undo", Effect, DEVELOP, Inspector, "Take back the latest edit.").tool("tree_undo"),
+        Method::new::<tree::Journal>("tree.journal", Read, DEVELOP, Inspector, "The Rust that would make the edits.").tool("tree_journal"),
+        Method::new::<tree::Vocabulary>("tree.vocabulary", Read, DEVELOP, Inspector, "The properties, elements and limits of edits.").tool("tree_vocabulary"),
 
         Method::new::<docs::Categories>("docs.categories", Read, READ, Docs, "Categories of the app's manual.").tool("docs_categories"),
         Method::new::<docs::List>("docs.list", Read, READ, Docs, "List or search manual pages.").tool("list_docs"),
