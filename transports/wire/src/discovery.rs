@@ -65,7 +65,7 @@ pub struct Endpoints {
 pub enum Selector {
     /// The only one.
     Any,
-    /// The one with this id.
+    /// The one with this id, in any case.
     Id(String),
     /// The one in this process.
     Pid(u32),
@@ -184,7 +184,7 @@ impl Selector {
     fn matches(&self, app: &App) -> bool {
         match self {
             Self::Any => true,
-            Self::Id(id) => app.id.as_str() == id,
+            Self::Id(id) => app.id.as_str().eq_ignore_ascii_case(id),
             Self::Pid(pid) => app.pid == *pid,
             Self::Port(port) => app.endpoints.tcp.is_some_and(|tcp| tcp.port() == *port),
         }
