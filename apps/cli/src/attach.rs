@@ -5,9 +5,9 @@ use std::{
     sync::Arc,
 };
 
-use clap::{Args, ValueEnum};
+use clap::{ArgGroup, Args, ValueEnum};
 use serde_json::json;
-use transom_core::{Grant, Surface, Terms};
+use transom_core::{Capability, Grant, Surface, Terms};
 use transom_mcp::ToolSet;
 use transom_native::{Adapter, AttachError, Attachment, Rules};
 use transom_policy::{FirstOf, Oversight, key_holders, stdio};
@@ -23,6 +23,7 @@ use crate::{
 };
 
 #[derive(Debug, Args)]
+#[command(group = ArgGroup::new("how").args(["pipe", "control", "check"]).required(true).multiple(true))]
 #[command(after_help = "\
 Examples:
   transom attach mousepad --check > mousepad.toml    what works here, as a rules file to start from
@@ -33,7 +34,7 @@ pub(crate) struct Attach {
     #[arg(value_name = "APP")]
     name: String,
     /// What to speak on standard input and output
-    #[arg(required_unless_present_any = ["control", "check"])]
+    #[arg(value_name = "serve|mcp")]
     pipe: Option<Pipe>,
     /// Open a keyed port for the other verbs; 0 takes any free one
     #[arg(long, value_name = "PORT")]
@@ -93,7 +94,9 @@ impl Attach {
         let policy = Arc::new(Oversight::new(known, runtime.clock()));
         let (terms, ended) = (Terms { policy, ceiling: self.grant, catalog }, app.ended());
         let surface = Surface::new(runtime.clock(), terms, |feed| app.into_backend(feed));
-        let dispatcher = Arc::new(Dispatcher::new(surface, App::new(&profile.name)));
+        let mut offer = App::new(&profile.name);
+        offer.advice = Some(advice);
+        let dispatcher = Arc::new(Dispatcher::new(surface, offer));
         let id = id.map_or_else(|| id_for(&profile.name), AppId::to_string);
         let server = runtime.serve(&id, dispatcher, self.options()).map_err(Error::failed)?;
         if self.control.is_some() {
@@ -127,6 +130,19 @@ impl Attach {
             Some(Pipe::Mcp) => options.mcp_stdio(),
             None => options,
         }
+    }
+}
+
+/// There is no prompt, so only the command line can give a caller more.
+fn advice(method: &str, missing: Grant, given: Grant) -> Option<String> {
+    if Grant::PROTECTED_OPERATOR.covers(missing) {
+        Some(format!("ask the user to restart `transom attach` with --grant {}", given | missing))
+    } else if missing.has(Capability::EditTree) && matches!(method, "ui.press" | "ui.key") {
+        let why = "shortcuts are off while the --rules file restricts anything, as they could get \
+                   round it, and the clipboard's always are";
+        Some(format!("use ui.menu.invoke: {why}"))
+    } else {
+        None
     }
 }
 

@@ -32,6 +32,9 @@ pub struct App {
     pub docs: Option<Library>,
     /// Its recent log lines.
     pub logs: Option<Logs>,
+    /// For an app whose user cannot be asked for more: the next step for a caller that lacks a
+    /// capability. It is given the method, what is missing and the ceiling, and may have none.
+    pub advice: Option<fn(&str, Grant, Grant) -> Option<String>>,
 }
 
 impl App {
@@ -45,6 +48,7 @@ impl App {
             manifest: Manifest::default(),
             docs: None,
             logs: None,
+            advice: None,
         }
     }
 }
@@ -93,7 +97,7 @@ impl Endpoint for Dispatcher {
 
 /// Runs one method, and has the policy record what came of it.
 pub(crate) async fn dispatch(context: Context, name: &str, params: Object) -> Reply {
-    let access = context.access.clone();
+    let (access, app) = (context.access.clone(), context.app.clone());
     let (reply, is_read_only) = if let Some(method) = Method::named(name) {
         if method.kind == Kind::Greeting {
             access.greet()?;
@@ -106,6 +110,7 @@ pub(crate) async fn dispatch(context: Context, name: &str, params: Object) -> Re
         access.greet()?;
         return Err(context.app.unknown(name));
     };
+    let reply = reply.map_err(|fault| app.advised(name, &fault).unwrap_or(fault));
     let refusal = reply.as_ref().err().map(|fault| match fault.kind() {
         None if fault.is_unauthorized() => "unauthorized",
         kind => kind.unwrap_or("failed"),
@@ -188,6 +193,17 @@ impl Served {
             Part::Docs => docs.is_some(),
             Part::UserDocs => docs.as_ref().is_some_and(Library::has_user_folder),
         }
+    }
+
+    /// The refusal with the app's own next step. As nobody can be asked, it is `forbidden`.
+    fn advised(&self, method: &str, fault: &Fault) -> Option<Fault> {
+        let names = fault.detail.as_ref()?.get("missing")?.as_array()?;
+        let missing = names.iter().filter_map(|name| name.as_str()?.parse().ok());
+        let missing = missing.fold(Grant::NOTHING, Grant::union);
+        let step = self.offer.advice?(method, missing, self.surface.ceiling())?;
+        let (cause, _) = fault.message.split_once(": ")?.1.rsplit_once("; ")?;
+        let detail = serde_json::json!({ "kind": "forbidden", "missing": missing });
+        Some(Fault { message: format!("forbidden: {cause}; {step}"), detail: Some(detail) })
     }
 
     fn lacks(&self, method: &Method) -> Fault {
