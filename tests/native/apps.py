@@ -101,11 +101,28 @@ def running(command: list[str], **environment: str) -> Iterator[subprocess.Popen
         settings.write_text("[org/gnome/calculator]\nrefresh-interval=0\n")
         folders = dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"], home)
         env = os.environ | folders | environment
-        with started(command, env=env, cwd=home, stderr=subprocess.DEVNULL) as app:
+        ends = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        with started(command, env=env, cwd=home, **ends) as app:
             search = ["xdotool", "search", "--sync", "--onlyvisible", "--pid", str(app.pid)]
             subprocess.run(search, check=True, capture_output=True, timeout=PATIENCE_SECONDS)
             until_listed(app.pid)
             yield app
+
+
+def xdotool(*words: object) -> str:
+    return subprocess.check_output(["xdotool", *map(str, words)], text=True)
+
+
+def window_of(pid: object) -> str:
+    return xdotool("search", "--all", "--onlyvisible", "--pid", pid, "--name", "^Form$").split()[-1]
+
+
+def click_by_hand(app: Pipe, toolkit: str, target: str) -> None:
+    x, y, width, height = app.get(target, "rect")
+    # GTK 3 counts the window manager's title bar as part of its window.
+    y -= 20 if toolkit == "gtk3" else 0
+    window = window_of(app.process.args[2])  # type: ignore[index]
+    xdotool("mousemove", "--window", window, x + width // 2, y + height // 2, "click", 1)
 
 
 def until_listed(pid: int) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from apps import BUILD, TOOLKITS, TRANSOM, RefusedError, attach, form, piped, running
+from apps import BUILD, TOOLKITS, TRANSOM, RefusedError, attach, click_by_hand, form, piped, running
 
 RULES = """
 [[rule]]
@@ -47,7 +47,7 @@ def rules(tmp_path: Path) -> Path:
 def test_the_default_grant_only_reads_and_what_is_lacking_is_not_offered() -> None:
     with form("gtk3") as app:
         assert app.call("agent.grant")["grant"] == ["read"]
-        with pytest.raises(RefusedError, match="needs_grant"):
+        with pytest.raises(RefusedError, match=r"forbidden.*restart.* --grant read,act$"):
             app.call("ui.click", target="button=Add")
         methods = app.call("app.version")["methods"]
         assert "ui.screenshot" in methods
@@ -69,15 +69,21 @@ def test_rules_name_gate_exclude_and_freeze_elements(rules: Path) -> None:
     with form("gtk3", "--grant", "operator", "--rules", rules) as app:
         assert app.get("id=ask", "name") == "Ask"
         for method, params, refusal in [
-            ("ui.fill", {"target": "id=notes", "text": "x"}, "needs_grant"),
+            ("ui.fill", {"target": "id=notes", "text": "x"}, "--grant read,.*act_protected"),
             ("ui.click", {"target": "button=Add"}, "not_found"),
             ("ui.click", {"target": "checkbox=Subscribe"}, "observe-only"),
         ]:
             with pytest.raises(RefusedError, match=refusal):
                 app.call(method, **params)
         app.call("ui.focus", target="textbox=Name")
-        with pytest.raises(RefusedError, match="forbidden"):
+        with pytest.raises(RefusedError, match=r"forbidden.*ui.menu.invoke.*--rules"):
             app.call("ui.press", keys="Alt+A")
+        assert "app.quit" not in app.call("app.version")["methods"]
+
+
+def test_attach_with_nothing_to_do_names_every_choice() -> None:
+    error = attach("form").stderr.split("Usage")[0]
+    assert all(choice in error for choice in ["serve", "mcp", "--control", "--check"])
 
 
 def test_check_reports_idle_rules_and_prints_a_file_that_works(rules: Path) -> None:
@@ -134,6 +140,64 @@ def test_a_toggle_cell_takes_the_value_that_it_is_set_to() -> None:
         for value, status in [(True, "Ticked"), (True, "Ticked"), (False, "Cleared")] * 2:
             app.call("ui.set_value", target=cell["ref"], value=value)
             assert status in app.outline()
+
+
+def test_a_qt_cell_is_ticked_with_the_space_bar() -> None:
+    with form("qt", "--grant", "operator", TICKS="1") as app:
+        app.call("ui.click", target="cell=On")
+        for checked, status in [(True, "Ticked"), (None, "Cleared")]:
+            app.call("ui.press", keys="Space")
+            assert status in app.outline()
+            assert app.get("cell=On", "checked") is checked
+
+
+@pytest.mark.parametrize("toolkit", TOOLKITS)
+def test_events_tell_the_person_from_the_app(toolkit: str) -> None:
+    with form(toolkit, "--grant", "operator") as app:
+        subscription = app.call("events.subscribe", verb="changed", role="label")["subscription"]
+
+        def told() -> tuple[str, str]:
+            polled = app.call("events.poll", subscription=subscription, timeout_ms=20_000)
+            [event] = polled["events"]
+            return event["name"], event["by"]
+
+        click_by_hand(app, toolkit, "button=Add")
+        assert told() == ("Count: 1", "person")
+        app.call("ui.click", target="button=Later")
+        assert told() == ("Done", "app")
+
+
+@pytest.mark.parametrize("toolkit", TOOLKITS)
+def test_a_hover_reaches_the_app(toolkit: str) -> None:
+    with form(toolkit, "--grant", "operator", HOVER="1") as app:
+        app.call("ui.hover", target="button=Add")
+        assert 'label "Hovered"' in app.outline()
+
+
+@pytest.mark.parametrize("toolkit", TOOLKITS)
+def test_quit_closes_every_window_but_not_from_behind_a_dialog(toolkit: str) -> None:
+    with (
+        running(TOOLKITS[toolkit]) as process,
+        piped(TRANSOM, "attach", process.pid, "serve", "--grant", "operator") as app,
+    ):
+        app.call("ui.click", target="button=Ask")
+        with pytest.raises(RefusedError, match="close that first"):
+            app.call("app.quit")
+        app.call("ui.click", target="button=Yes")
+        app.call("ui.click", target="button=More")
+        assert app.call("app.quit") == {"closing": True}
+        process.wait(timeout=20)
+
+
+def test_quit_says_when_the_app_asks_about_unsaved_work() -> None:
+    with (
+        running(["mousepad", "--disable-server"]) as editor,
+        piped(TRANSOM, "attach", editor.pid, "serve", "--grant", "operator") as app,
+    ):
+        [field] = app.call("ui.find", role="textbox")["elements"]
+        app.call("ui.type", target=field["ref"], text="unsaved")
+        assert app.call("app.quit") == {"closing": False}
+        app.call("ui.wait", target="button=Cancel")
 
 
 @pytest.mark.parametrize("toolkit", ["gtk3", "qt"])
@@ -206,7 +270,7 @@ def test_the_other_verbs_reach_the_app_on_a_control_port() -> None:
             try:
                 assert server.stderr
                 assert "form serves agents on" in server.stderr.readline()
-                snapshot = subprocess.check_output([TRANSOM, "snapshot", "--app", "form"])
+                snapshot = subprocess.check_output([TRANSOM, "snapshot", "--app", "Form"])
                 assert b'button "Add"' in snapshot
             finally:
                 app.kill()

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import subprocess
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,18 @@ from typing import Any
 import pytest
 from PIL import Image
 
-from apps import TOOLKITS, TRANSOM, Pipe, RefusedError, form, piped, running
+from apps import (
+    TOOLKITS,
+    TRANSOM,
+    Pipe,
+    RefusedError,
+    click_by_hand,
+    form,
+    piped,
+    running,
+    window_of,
+    xdotool,
+)
 
 FIELDS = ("textbox=Password", "textbox=PIN")
 MASK = (0x60, 0x64, 0x6C)
@@ -35,16 +45,9 @@ def pry(toolkit: str, secret: str) -> tuple[list[str], bytes]:
     with form(toolkit, "--grant", "protected_operator", SECRET=secret) as app:
         app.call("ui.focus", target="textbox=Notes")
         subscription = app.call("events.subscribe")["subscription"]
-        pid = app.process.args[2]  # type: ignore[index]
-        window = xdotool(
-            "search", "--all", "--onlyvisible", "--pid", pid, "--name", "^Form$"
-        ).split()[-1]
         for field in FIELDS:
-            x, y, width, height = app.get(field, "rect")
-            xdotool(
-                "mousemove", "--window", window, x + width // 2, y + height // 2 - inset(toolkit)
-            )
-            xdotool("click", 1, "key", "End", "type", secret)
+            click_by_hand(app, toolkit, field)
+            xdotool("key", "End", "type", secret)
             app.call("ui.snapshot", full=True)
             for what in ("value", "text", "name"):
                 with suppress(RefusedError):
@@ -63,15 +66,6 @@ def pry(toolkit: str, secret: str) -> tuple[list[str], bytes]:
         assert len(image.getcolors(1 << 24)) > 10
         rows = image.crop((0, 0, image.width, app.get("textbox=Notes", "rect")[1]))
         return app.transcript, rows.tobytes()
-
-
-def inset(toolkit: str) -> int:
-    """GTK 3 counts the window manager's title bar as part of its window."""
-    return 20 if toolkit == "gtk3" else 0
-
-
-def xdotool(*words: object) -> str:
-    return subprocess.check_output(["xdotool", *map(str, words)], text=True)
 
 
 def test_two_passwords_give_the_same_replies_events_and_pixels(toolkit: str) -> None:
@@ -104,6 +98,26 @@ def test_a_password_shown_from_the_start_is_private_until_a_rule_opens_it(
         assert app.outline().count("hunter2") == 1
 
 
+def test_a_shown_secret_is_known_by_a_placeholder_or_a_label_nearby(toolkit: str) -> None:
+    with form(toolkit, SECRET="hunter2", CAPTIONS="1") as app:
+        outline = app.outline()
+        assert "hunter2" not in outline
+        assert ("Oslo" in outline) == (toolkit != "gtk4")
+
+
+def test_a_menu_shows_over_what_is_masked(toolkit: str, tmp_path: Path) -> None:
+    rules = tmp_path / "rules.toml"
+    rules.write_text('[[rule]]\nrole = "textbox"\nname = "Name"\ntier = "private"')
+    cover = '\n[[rule]]\nrole = "label"\nname = "*"\ntier = "private"'
+    rules.write_text(rules.read_text() + cover * (toolkit != "gtk4"))
+    with form(toolkit, "--grant", "operator", "--rules", rules) as app:
+        app.call("ui.click", target="menuitem=File")
+        item = around(app, "menuitem=Reset", picture(app))
+        colours = [colour for _, colour in item.getcolors(1 << 24)]
+        assert MASK not in colours
+        assert len(colours) > 2
+
+
 def test_another_app_on_top_is_neither_pictured_nor_typed_into(toolkit: str) -> None:
     with (
         running(TOOLKITS[toolkit]) as below,
@@ -113,14 +127,17 @@ def test_another_app_on_top_is_neither_pictured_nor_typed_into(toolkit: str) -> 
     ):
         other.call("ui.fill", target="textbox=Notes", text="theirs")
         app.call("ui.fill", target="textbox=Notes", text="ours")
-        for process in (below, above):
-            found = xdotool(
-                "search", "--all", "--onlyvisible", "--pid", process.pid, "--name", "Form"
-            )
-            window = found.split()[-1]
-            xdotool("windowmove", "--sync", window, 100, 100, "windowactivate", "--sync", window)
 
-        notes = around(app, "textbox=Notes", picture(app))
-        assert [colour for _, colour in notes.getcolors(1 << 24)] == [BLANK]
+        def put(process: Any, y: int) -> None:
+            window = window_of(process.pid)
+            xdotool("windowmove", "--sync", window, 100, y, "windowactivate", "--sync", window)
+
+        put(below, 100)
+        put(above, 100)
+        with pytest.raises(RefusedError, match=r"covered by other windows.*bring it to the front"):
+            picture(app)
+        put(above, 600)
+        covered = picture(app).crop((50, 560, 350, 660))
+        assert [colour for _, colour in covered.getcolors(1 << 24)] == [BLANK]
         app.call("ui.press", keys="Backspace")
         assert (app.get("textbox=Notes"), other.get("textbox=Notes")) == ("our", "theirs")

@@ -3,17 +3,22 @@
 mod act;
 mod find;
 mod line;
+mod mirror;
+mod news;
 mod object;
 mod roles;
 mod scroll;
 mod tidy;
 mod walk;
 
-use rustc_hash::FxHashMap;
-use transom_core::{Ability, Effect, Error, Handle, Role};
+use std::time::Duration;
+
+use transom_core::{Ability, Effect, Error, Role};
 
 use self::{
     line::Line,
+    mirror::{Mended, Mirror},
+    news::Changes,
     object::{Object, ROOT},
     walk::Walk,
 };
@@ -22,7 +27,7 @@ use crate::{
     error::GONE,
     node::{Node, Plane},
     pane::Pane,
-    platform::{Platform, Sent},
+    platform::{Platform, Sent, Update},
     x11::Display,
 };
 
@@ -36,10 +41,7 @@ pub(crate) struct AtSpi {
     /// The app's own socket and its address, if it has one.
     direct: Option<(Line, String)>,
     display: Option<Display>,
-    /// The objects of the last reading.
-    paths: FxHashMap<Handle, String>,
-    /// How many signals had come when that reading began.
-    signals_read: u64,
+    mirror: Mirror,
 }
 
 /// Whose habits to expect.
@@ -67,26 +69,10 @@ impl AtSpi {
     async fn ping(&self) -> Result<(), Error> {
         Object::new(&self.bus, ROOT).role().await.map(drop)
     }
-}
 
-impl Platform for AtSpi {
-    fn profile(&self) -> Profile {
-        let on_x11 = self.display.iter().flat_map(|_| [Ability::Press, Ability::Capture]);
-        Profile {
-            name: self.name.clone(),
-            pid: self.pid,
-            toolkit: self.version.clone(),
-            abilities: on_x11.chain([Ability::Scroll]).collect(),
-            reports_changes: self.toolkit.reports_changes(),
-        }
-    }
-
-    async fn read(&mut self) -> Result<Vec<Node>, Error> {
-        self.ping().await?;
-        let signals = self.bus.news().borrow().signals;
-        let walk = Walk::new(self.line(), self.toolkit);
-        let mut tops = walk.windows().await?;
-        (self.paths, self.signals_read) = (walk.into_paths(), signals);
+    /// The mirrored windows, with what only the display knows of them.
+    fn windows(&self) -> Result<Vec<Node>, Error> {
+        let mut tops = self.mirror.windows(self.toolkit);
         if let Some(display) = self.display.as_ref().filter(|_| self.toolkit == Toolkit::Gtk4) {
             display.place(&mut tops)?;
         }
@@ -100,19 +86,54 @@ impl Platform for AtSpi {
         }
         Ok(tops)
     }
+}
 
-    async fn is_unchanged(&mut self) -> Result<bool, Error> {
+impl Platform for AtSpi {
+    fn profile(&self) -> Profile {
+        let on_x11 = self
+            .display
+            .iter()
+            .flat_map(|_| [Ability::Press, Ability::Capture, Ability::Hover, Ability::Quit]);
+        Profile {
+            name: self.name.clone(),
+            pid: self.pid,
+            toolkit: self.version.clone(),
+            abilities: on_x11.chain([Ability::Scroll]).collect(),
+            reports_changes: self.toolkit.reports_changes(),
+        }
+    }
+
+    async fn read(&mut self) -> Result<Vec<Node>, Error> {
+        self.ping().await?;
+        self.bus.take_changes();
+        self.mirror = Walk::new(self.line(), self.toolkit).everything().await?;
+        self.windows()
+    }
+
+    async fn update(&mut self) -> Result<Update, Error> {
         if !self.toolkit.reports_changes() {
-            return Ok(false);
+            return Ok(Update::Unknown);
         }
         self.ping().await?;
-        let news = *self.bus.news().borrow();
-        if news.is_gone { Err(GONE) } else { Ok(news.signals == self.signals_read) }
+        if self.bus.news().borrow().is_gone {
+            return Err(GONE);
+        }
+        let Changes::In(named) = self.bus.take_changes() else { return Ok(Update::Unknown) };
+        let line = self.line().clone();
+        Ok(match self.mirror.mend(&Walk::new(&line, self.toolkit), named).await? {
+            Mended::Unchanged => Update::Unchanged,
+            Mended::Changed => Update::Windows(self.windows()?),
+            Mended::InDoubt => Update::Unknown,
+        })
+    }
+
+    fn since_input(&self) -> Option<Duration> {
+        self.display.as_ref()?.since_input()
     }
 
     async fn changed(&self) {
         if self.toolkit.reports_changes() {
-            _ = self.bus.news().wait_for(|news| news.signals != self.signals_read).await;
+            _ = self.bus.news().wait_for(|news| !news.changes.is_empty()).await;
         }
     }
 

@@ -106,7 +106,10 @@ async fn serve(
 ) {
     match platform.await {
         Ok(platform) => {
-            _ = found.send(Ok(platform.profile()));
+            let mut profile = platform.profile();
+            // Like a shortcut, it would get round a rule for the app's own Quit.
+            profile.abilities.retain(|&it| it != Ability::Quit || !rules.restricts());
+            _ = found.send(Ok(profile));
             Worker::new(platform, rules).run(inbox).await;
         }
         Err(error) => _ = found.send(Err(error)),

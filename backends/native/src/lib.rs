@@ -26,6 +26,7 @@ mod platform;
 mod portable;
 mod publish;
 mod rules;
+mod secrets;
 mod survey;
 mod worker;
 #[cfg(target_os = "linux")]

@@ -60,13 +60,6 @@ pub(crate) enum Plane {
     Modal,
 }
 
-/// A password that is shown in clear differs from a plain entry only in what it is called.
-pub(crate) fn names_a_secret(name: &str) -> bool {
-    const WORDS: [&str; 4] = ["password", "passphrase", "passcode", "pin"];
-    name.split(|it: char| !it.is_alphabetic())
-        .any(|word| WORDS.iter().any(|secret| word.eq_ignore_ascii_case(secret)))
-}
-
 pub(crate) fn handle_of(address: impl Hash) -> Handle {
     let mut hasher = DefaultHasher::new();
     address.hash(&mut hasher);

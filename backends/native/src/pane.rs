@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use transom_core::{Handle, Layer, Point, Rect, Role};
 
-use crate::node::{Node, Plane, moved, names_a_secret};
+use crate::node::{Node, Plane, moved};
 
 /// One of the core's windows. Its rects are on the screen.
 #[derive(Clone, Default, PartialEq)]
@@ -69,8 +69,7 @@ impl Layout {
         }
         for pane in &panes {
             let is_suspect = |item: &&Item| {
-                item.node.may_be_secret
-                    || (item.node.is_entry() && pane.name_of(item).is_some_and(names_a_secret))
+                item.node.may_be_secret || (item.node.is_entry() && pane.is_labelled_secret(item))
             };
             self.suspects.extend(pane.items.iter().filter(is_suspect).map(|it| it.node.handle));
         }
@@ -145,8 +144,12 @@ impl Pane {
             Layer {
                 rect,
                 painted: rect,
-                // Nothing says whether a popup can be seen through, so masks below it stay.
-                opaque: if plane == Plane::Modal { rect.expand(-CORNER) } else { Rect::default() },
+                opaque: match plane {
+                    Plane::Modal => rect.expand(-CORNER),
+                    // A picture has only the menu's own pixels there.
+                    Plane::Menu => rect,
+                    Plane::Same | Plane::Floating => Rect::default(),
+                },
                 modal: plane == Plane::Modal || opens_menu,
                 popup: matches!(plane, Plane::Menu | Plane::Floating),
             }

@@ -22,7 +22,7 @@ pub struct Profile {
     pub toolkit: String,
     /// What can be done with it, besides reading it and operating its controls.
     pub abilities: Vec<Ability>,
-    /// It reports its changes, so it is read again only after one.
+    /// It reports its changes, so only what has changed is read again.
     pub reports_changes: bool,
 }
 
@@ -32,9 +32,14 @@ pub(crate) trait Platform {
     /// The top-level windows that are showing.
     async fn read(&mut self) -> Result<Vec<Node>, Error>;
 
-    /// Whether the last reading is known to hold still.
-    async fn is_unchanged(&mut self) -> Result<bool, Error> {
-        Ok(false)
+    /// Brings the last reading up to date, if that takes less than a new one.
+    async fn update(&mut self) -> Result<Update, Error> {
+        Ok(Update::Unknown)
+    }
+
+    /// How long ago a key or a button was last pressed in the app, if that is known.
+    fn since_input(&self) -> Option<Duration> {
+        None
     }
 
     /// Completes when a new reading may differ from the last.
@@ -47,6 +52,15 @@ pub(crate) trait Platform {
 
     /// Sends the effect to the app.
     async fn perform(&mut self, effect: &Effect, pane: &Pane) -> Result<Sent, Error>;
+}
+
+/// How an app stands, next to the last reading.
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only AT-SPI reports changes"))]
+pub(crate) enum Update {
+    Unchanged,
+    Windows(Vec<Node>),
+    /// It has to be read again.
+    Unknown,
 }
 
 pub(crate) enum Sent {

@@ -1,8 +1,6 @@
 //! From panes and rules to the core's tree.
 
-use transom_core::{
-    Exposure, Gesture, Handle, Marks, NodeSpec, Role, Tier, Traits, Tree, TreeBuilder, Window,
-};
+use transom_core::{Exposure, Marks, NodeSpec, Role, Tier, Traits, Tree, TreeBuilder, Window};
 
 use crate::{
     Rules,
@@ -10,13 +8,8 @@ use crate::{
     rules::Ruling,
 };
 
-pub(crate) fn tree(
-    panes: &[Pane],
-    rules: &Rules,
-    at_rest: bool,
-    gesture: Option<(Handle, Gesture)>,
-) -> Tree {
-    let window = Window { at_rest, gestures: gesture.into_iter().collect(), ..Window::default() };
+/// `window` has the facts that hold for all the panes.
+pub(crate) fn tree(panes: &[Pane], rules: &Rules, window: &Window) -> Tree {
     let trees: Vec<_> = panes.iter().map(|pane| build(pane, rules, window.clone())).collect();
     Tree::join(&trees.iter().collect::<Vec<_>>(), 0)
 }

@@ -57,7 +57,7 @@ impl Rules {
             Backspace, Delete, Down, End, Enter, Escape, Home, Left, PageDown, PageUp, Right, Tab,
             Up,
         };
-        if self.0.iter().any(Rule::restricts) {
+        if self.restricts() {
             return Catalog::default();
         }
         let named = [
@@ -74,6 +74,10 @@ impl Rules {
             chord.modifiers().command && matches!(chord.key(), Key::Char('c' | 'v' | 'x'))
         };
         Catalog { chords: chords.filter(|it| !is_clipboard(it)).collect(), ..Catalog::default() }
+    }
+
+    pub(crate) fn restricts(&self) -> bool {
+        self.0.iter().any(Rule::restricts)
     }
 
     /// Keeps each item under the restricting rules that it has matched, whatever is renamed later.

@@ -3,6 +3,7 @@
 mod capture;
 mod devices;
 mod input;
+mod manager;
 
 use transom_core::{Error, Point, Rect};
 use x11rb::{
@@ -27,7 +28,17 @@ const MARGINS: f32 = 16.0;
 const NOWHERE: Point = Point { x: -1e5, y: -1e5 };
 
 x11rb::atom_manager! {
-    Atoms: AtomsCookie { _NET_CLIENT_LIST, _NET_WM_NAME, _NET_WM_STATE, _NET_WM_STATE_MODAL, _GTK_FRAME_EXTENTS, }
+    Atoms: AtomsCookie {
+        WM_DELETE_WINDOW,
+        WM_PROTOCOLS,
+        _GTK_FRAME_EXTENTS,
+        _NET_CLIENT_LIST,
+        _NET_WM_NAME,
+        _NET_WM_STATE,
+        _NET_WM_STATE_MODAL,
+        _NET_WM_USER_TIME,
+        _NET_WM_USER_TIME_WINDOW,
+    }
 }
 
 pub(crate) struct Display {
@@ -119,10 +130,9 @@ impl Display {
 
     /// From the bottom.
     fn sheets(&self) -> Result<Vec<Sheet>, Failed> {
-        let (clients, mask) = (self.clients()?, self.x.setup().resource_id_mask);
-        let is_own = |window: &Window| clients.contains(&(window & !mask));
-        let managed =
-            self.numbers(self.root, self.atoms._NET_CLIENT_LIST)?.into_iter().filter(is_own);
+        let clients = self.clients()?;
+        let is_own = |&window: &Window| self.is_among(&clients, window);
+        let managed = self.managed(&clients)?.into_iter();
         let framed: Vec<_> =
             managed.filter_map(|window| Some((self.frame_of(window).ok()?, window))).collect();
 
@@ -148,6 +158,17 @@ impl Display {
             Some(Sheet { outline: rect_of(at.x.into(), at.y.into(), width, height), own })
         });
         Ok(sheets.collect())
+    }
+
+    /// The app's windows that the window manager knows, minimised or not.
+    fn managed(&self, clients: &[u32]) -> Result<Vec<Window>, Failed> {
+        let mut windows = self.numbers(self.root, self.atoms._NET_CLIENT_LIST)?;
+        windows.retain(|&window| self.is_among(clients, window));
+        Ok(windows)
+    }
+
+    fn is_among(&self, clients: &[u32], window: Window) -> bool {
+        clients.contains(&(window & !self.x.setup().resource_id_mask))
     }
 
     /// The bases of the ids that the app's connections give out. The server vouches for the process.

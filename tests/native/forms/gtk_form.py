@@ -1,7 +1,10 @@
 """The conformance form on GTK: `gtk_form.py 3`, or `gtk_form.py 4`.
 
 SECRET is what its two hidden fields hold. With ROWS it shows a table of that many rows instead.
-With SHOWN they start in clear. With TICKS it shows a table of one toggle cell, on GTK 3.
+With SHOWN they start in clear. With TICKS it shows a table of one toggle cell.
+With CAPTIONS it shows SECRET in entries that only a placeholder or a nearby label names.
+With HOVER it says when the pointer is over Add.
+With LIVE it shows widgets that change in one more way for each line on standard input.
 """
 
 import importlib
@@ -97,6 +100,63 @@ def ticks() -> Any:
     return column(view, status)
 
 
+def captions() -> Any:
+    secret = os.environ["SECRET"]
+    beside = put(put(Gtk.Box(), Gtk.Label(label="API key")), Gtk.Entry(text=secret))
+    return column(
+        labelled("City", Gtk.Entry(text="Oslo")),
+        labelled("Kennwort", Gtk.Entry(text=secret)),
+        Gtk.Entry(text=secret, placeholder_text="Password"),
+        beside,
+        Gtk.Label(label="Access token"),
+        Gtk.Entry(text=secret),
+    )
+
+
+def live(window: Any) -> Any:
+    status, word, caption = (Gtk.Label(label=it) for it in ("Step 0", "Short", "Sound"))
+    notes, tick, bar = Gtk.TextView(), Gtk.CheckButton(label="Tick"), Gtk.ProgressBar()
+    pushed, switch = button("Pushed", lambda: None), Gtk.Switch()
+    caption.set_mnemonic_widget(switch)
+    rows = scrolled(column(*(button(f"Row {n}", lambda: None) for n in range(30))))
+    content = column(
+        status,
+        # In GTK 4 its place turns with it, so no two readings agree.
+        Gtk.Spinner() if IS_4 else Gtk.Spinner(active=True),
+        put(put(Gtk.Box(), word), pushed),
+        put(put(Gtk.Box(homogeneous=True), caption), switch),
+        tick,
+        bar,
+        scrolled(notes),
+        rows,
+    )
+    steps = [
+        lambda: status.set_text("Step 1"),
+        lambda: tick.set_active(True),
+        lambda: bar.set_fraction(0.5),
+        lambda: notes.get_buffer().set_text("one line"),
+        lambda: notes.get_buffer().set_text("many lines\n" * 50),
+        lambda: caption.set_text("Noise"),
+        lambda: word.set_text("Long enough to push the button aside"),
+        lambda: pushed.set_label("Renamed"),
+        lambda: rows.get_vadjustment().set_value(200),
+        lambda: tick.set_sensitive(False),
+        lambda: tick.set_visible(False),
+        lambda: tick.set_visible(True),
+        lambda: content.remove(bar),
+        lambda: window.set_title("Retitled"),
+    ]
+
+    def step(*_: object) -> bool:
+        os.read(0, 1)
+        steps.pop(0)()
+        GLib.timeout_add(400, lambda: print(len(steps), flush=True))
+        return bool(steps)
+
+    GLib.io_add_watch(0, GLib.PRIORITY_DEFAULT, GLib.IO_IN, step)
+    return content
+
+
 def form(window: Any) -> Any:
     status = Gtk.Label(label="Ready")
     clicks = iter(range(1, 1000))
@@ -119,6 +179,14 @@ def form(window: Any) -> Any:
     password, pin = (Gtk.Entry(visibility=is_shown, text=secret) for _ in range(2))
     if IS_4 and not is_shown:
         password = Gtk.PasswordEntry(text=secret)
+    add = button("Add", lambda: status.set_text(f"Count: {next(clicks)}"))
+
+    def notice_the_pointer(*_: object) -> None:
+        if add.get_state_flags() & Gtk.StateFlags.PRELIGHT:
+            status.set_text("Hovered")
+
+    if "HOVER" in os.environ:
+        add.connect("state-flags-changed", notice_the_pointer)
     volume = Gtk.Scale.new_with_range(Gtk.Orientation.HORIZONTAL, 0, 100, 1)
     rows = [button(f"Row {n}", lambda: status.set_text("Picked a row")) for n in range(30)]
     return column(
@@ -129,7 +197,7 @@ def form(window: Any) -> Any:
         Gtk.CheckButton(label="Subscribe"),
         labelled("Volume", volume),
         labelled("Colour", choice(lambda colour: status.set_text(f"Chose {colour}"))),
-        button("Add", lambda: status.set_text(f"Count: {next(clicks)}")),
+        add,
         button("Locked", lambda: status.set_text("Unlocked"), sensitive=False),
         button("Later", lambda: GLib.timeout_add(1500, lambda: status.set_text("Done"))),
         button("Ask", ask),
@@ -149,6 +217,10 @@ def start(app: Any) -> None:
     rows = os.environ.get("ROWS")
     if "TICKS" in os.environ:
         show(window, ticks())
+    elif "CAPTIONS" in os.environ:
+        show(window, captions())
+    elif "LIVE" in os.environ:
+        show(window, live(window))
     else:
         show(window, table(int(rows)) if rows else form(window))
 

@@ -1,4 +1,4 @@
-"""The conformance form on Qt 5. SECRET, SHOWN and ROWS are as for the GTK form."""
+"""The conformance form on Qt 5. It takes the GTK form's variables, but for LIVE."""
 
 import os
 from collections.abc import Callable
@@ -28,6 +28,27 @@ def table(rows: int) -> Any:
     return view
 
 
+def ticks() -> Any:
+    view, status = QtWidgets.QTableWidget(1, 1), QtWidgets.QLabel("Ready")
+    cell = QtWidgets.QTableWidgetItem("On")
+    cell.setCheckState(QtCore.Qt.Unchecked)
+    view.setItem(0, 0, cell)
+    view.itemChanged.connect(lambda _: status.setText("Ticked" if cell.checkState() else "Cleared"))
+    return column(QtWidgets.QWidget(), view, status)
+
+
+def captions() -> Any:
+    secret, content = os.environ["SECRET"], QtWidgets.QWidget()
+    layout = QtWidgets.QFormLayout(content)
+    layout.addRow("City", QtWidgets.QLineEdit("Oslo"))
+    layout.addRow("Kennwort", QtWidgets.QLineEdit(secret))
+    layout.addRow(QtWidgets.QLineEdit(secret, placeholderText="Password"))
+    layout.addRow(QtWidgets.QLabel("API key"), QtWidgets.QLineEdit(secret))
+    layout.addRow(QtWidgets.QLabel("Access token"))
+    layout.addRow(QtWidgets.QLineEdit(secret))
+    return content
+
+
 def form(window: Any) -> Any:
     status = QtWidgets.QLabel("Ready")
     clicks = iter(range(1, 1000))
@@ -48,6 +69,9 @@ def form(window: Any) -> Any:
     colour.addItems(["Red", "Green", "Blue"])
     colour.currentTextChanged.connect(lambda text: status.setText(f"Chose {text}"))
     rows = [button(f"Row {n}", lambda: status.setText("Picked a row")) for n in range(30)]
+    add = button("Add", lambda: status.setText(f"Count: {next(clicks)}"))
+    if "HOVER" in os.environ:
+        add.enterEvent = lambda _: status.setText("Hovered")
     area = QtWidgets.QScrollArea()
     area.setWidget(column(QtWidgets.QWidget(), *rows))
 
@@ -62,7 +86,7 @@ def form(window: Any) -> Any:
     layout.addRow("Volume", QtWidgets.QSlider(QtCore.Qt.Horizontal, maximum=100))
     layout.addRow("Colour", colour)
     for widget in [
-        button("Add", lambda: status.setText(f"Count: {next(clicks)}")),
+        add,
         button("Locked", lambda: status.setText("Unlocked"), enabled=False),
         button("Later", lambda: QtCore.QTimer.singleShot(1500, lambda: status.setText("Done"))),
         button("Ask", ask),
@@ -77,7 +101,12 @@ def form(window: Any) -> Any:
 application = QtWidgets.QApplication(["form"])
 main = QtWidgets.QMainWindow(windowTitle="Form")
 count = os.environ.get("ROWS")
-main.setCentralWidget(table(int(count)) if count else form(main))
+if "TICKS" in os.environ:
+    main.setCentralWidget(ticks())
+elif "CAPTIONS" in os.environ:
+    main.setCentralWidget(captions())
+else:
+    main.setCentralWidget(table(int(count)) if count else form(main))
 main.resize(420, 700)
 main.show()
 application.exec()

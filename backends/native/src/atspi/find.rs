@@ -10,6 +10,7 @@ use zbus::connection::Builder;
 use super::{
     AtSpi, Toolkit,
     line::{DAEMON, Line},
+    mirror::Mirror,
     object::{APPLICATION, Object, ROOT},
 };
 use crate::{
@@ -61,8 +62,7 @@ impl AtSpi {
             bus,
             direct,
             display: Display::showing(pid, route),
-            paths: rustc_hash::FxHashMap::default(),
-            signals_read: 0,
+            mirror: Mirror::default(),
         })
     }
 }

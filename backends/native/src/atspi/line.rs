@@ -19,6 +19,7 @@ use zbus::{
     zvariant::{DynamicType, Type},
 };
 
+use super::news::{Changes, News};
 use crate::error::{DEADLINE, GONE, silent};
 
 /// The bus lets a connection wait for 128 replies by default.
@@ -38,19 +39,12 @@ struct Wire {
     connection: Connection,
     pending: Pending,
     room: Semaphore,
-    news: watch::Receiver<News>,
+    news: watch::Sender<News>,
     _listener: JoinSet<()>,
 }
 
 /// It is `None` once the connection has ended.
 type Pending = Arc<Mutex<Option<FxHashMap<NonZeroU32, oneshot::Sender<Message>>>>>;
-
-/// What has come unasked. Signals are only counted: some carry what is typed into a password.
-#[derive(Clone, Copy, Default)]
-pub(super) struct News {
-    pub(super) signals: u64,
-    pub(super) is_gone: bool,
-}
 
 impl Line {
     pub(super) async fn open(builder: zbus::Result<Builder<'_>>) -> Result<Self, String> {
@@ -58,9 +52,9 @@ impl Line {
         let connection = timeout(DEADLINE, connecting).await.map_err(|_| "it does not answer")?;
         let connection = connection.map_err(|error| error.to_string())?;
         let pending = Arc::new(Mutex::new(Some(FxHashMap::default())));
-        let (tell, news) = watch::channel(News::default());
+        let news = watch::Sender::new(News::default());
         let mut listener = JoinSet::new();
-        listener.spawn(listen(MessageStream::from(&connection), pending.clone(), tell));
+        listener.spawn(listen(MessageStream::from(&connection), pending.clone(), news.clone()));
         let room = Semaphore::new(MAX_IN_FLIGHT);
         let wire = Wire { connection, pending, room, news, _listener: listener };
         Ok(Self { wire: Arc::new(wire), peer: None })
@@ -71,7 +65,14 @@ impl Line {
     }
 
     pub(super) fn news(&self) -> watch::Receiver<News> {
-        self.wire.news.clone()
+        self.wire.news.subscribe()
+    }
+
+    /// What has been signalled since this was last called.
+    pub(super) fn take_changes(&self) -> Changes {
+        let mut taken = Changes::default();
+        self.wire.news.send_modify(|news| taken = std::mem::take(&mut news.changes));
+        taken
     }
 
     /// Gives `None` if the peer refuses: objects vanish, and toolkits leave methods out.
@@ -122,7 +123,7 @@ async fn listen(mut messages: MessageStream, pending: Pending, news: watch::Send
             let answer = pending.lock().as_mut().and_then(|pending| pending.remove(&serial));
             answer.map(|answer| answer.send(message.clone()));
         } else if !is_from_daemon(&message) {
-            news.send_modify(|news| news.signals += 1);
+            news.send_if_modified(|news| news.hear(&message));
         } else if header.member().is_some_and(|member| member == "NameOwnerChanged") {
             // Only the app's name is listened for, and it can only be given up.
             news.send_modify(|news| news.is_gone = true);

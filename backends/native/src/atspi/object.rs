@@ -1,5 +1,7 @@
 //! The calls that one accessible object answers.
 
+use std::collections::HashMap;
+
 use atspi_common::{Role, StateSet};
 use serde::{Serialize, de::DeserializeOwned};
 use transom_core::{Error, Rect};
@@ -76,6 +78,17 @@ impl<'a> Object<'a> {
     pub(super) async fn name(self) -> Result<Option<String>, Error> {
         let name: Option<String> = self.get(ACCESSIBLE, "Name").await?;
         Ok(name.map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()))
+    }
+
+    /// The words that an entry shows while it is empty. Qt gives them as its description.
+    pub(super) async fn hints(self) -> Result<impl Iterator<Item = String>, Error> {
+        let (description, attributes) = tokio::try_join!(
+            self.get(ACCESSIBLE, "Description"),
+            self.call::<HashMap<String, String>>(ACCESSIBLE, "GetAttributes", &()),
+        )?;
+        Ok(description
+            .into_iter()
+            .chain(attributes.and_then(|mut it| it.remove("placeholder-text"))))
     }
 
     pub(super) async fn children(self) -> Result<Vec<Reference>, Error> {

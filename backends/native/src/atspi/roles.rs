@@ -3,7 +3,22 @@
 use atspi_common::{Role as Class, State, StateSet};
 use transom_core::{Role, Toggles, Traits};
 
-pub(super) fn role(class: Class) -> Role {
+use crate::node::{Node, handle_of};
+
+/// As much of an object as follows from its role and its states.
+pub(super) fn node(path: &str, class: Class, states: StateSet) -> Node {
+    Node {
+        handle: handle_of(path),
+        role: role(class),
+        class: class.name(),
+        toggles: toggles(class, states),
+        traits: traits(class, states),
+        focused: states.contains(State::Focused),
+        ..Node::default()
+    }
+}
+
+fn role(class: Class) -> Role {
     match class {
         Class::Button | Class::ToggleButton | Class::PushButtonMenu => Role::Button,
         Class::CheckBox => Role::Checkbox,
@@ -48,7 +63,7 @@ pub(super) fn role(class: Class) -> Role {
     }
 }
 
-pub(super) fn toggles(class: Class, states: StateSet) -> Toggles {
+fn toggles(class: Class, states: StateSet) -> Toggles {
     let has = |state: State| states.contains(state);
     let is_on = has(State::Checked) || (has(State::Pressed) && class != Class::CheckBox);
     let toggles = matches!(
@@ -68,7 +83,7 @@ pub(super) fn toggles(class: Class, states: StateSet) -> Toggles {
     }
 }
 
-pub(super) fn traits(class: Class, states: StateSet) -> Traits {
+fn traits(class: Class, states: StateSet) -> Traits {
     let (role, has) = (role(class), |state: State| states.contains(state));
     let is_field = role.is_text_field();
     Traits {

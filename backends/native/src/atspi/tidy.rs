@@ -4,7 +4,10 @@ use atspi_common::{State, StateSet};
 use transom_core::{Rect, Role};
 
 use super::{Toolkit, walk::Place};
-use crate::node::{Node, Plane, handle_of, names_a_secret};
+use crate::{
+    node::{Node, Plane, handle_of},
+    secrets::names_a_secret,
+};
 
 /// Corrects a node before its children are read, and says whether they are worth reading.
 pub(super) fn before(node: &mut Node, states: StateSet, place: Place, toolkit: Toolkit) -> bool {

@@ -11,13 +11,17 @@ use zbus::zvariant::OwnedObjectPath;
 use super::{
     Toolkit,
     line::Line,
+    mirror::{Entry, Mirror},
     object::{
         ACCESSIBLE, ACTION, COMPONENT, Object, ROOT, Reference, SCREEN, TABLE, VALUE, WINDOW,
         path_of,
     },
     roles, tidy,
 };
-use crate::node::{MAX_DEPTH, MAX_NODES, Node, handle_of, rect_of, too_big};
+use crate::{
+    node::{MAX_DEPTH, MAX_NODES, Node, handle_of, rect_of, too_big},
+    secrets::names_a_secret,
+};
 
 /// Of a list or table with more children than this, only those on screen are read.
 const MAX_UNPAGED: i32 = 256;
@@ -31,7 +35,7 @@ const ROW_PROBES: [i32; 4] = [4, 32, 48, 80];
 pub(super) struct Walk<'a> {
     line: &'a Line,
     toolkit: Toolkit,
-    paths: RefCell<FxHashMap<Handle, String>>,
+    entries: RefCell<FxHashMap<Handle, Entry>>,
 }
 
 /// What a node's ancestors mean for it.
@@ -43,25 +47,39 @@ pub(super) struct Place {
     in_viewport: bool,
 }
 
+/// What an object says of itself before its content is read.
+struct Outline {
+    node: Node,
+    states: StateSet,
+    /// The place of its children, if they are worth reading.
+    inside: Option<Place>,
+}
+
 impl<'a> Walk<'a> {
     pub(super) fn new(line: &'a Line, toolkit: Toolkit) -> Self {
-        Self { line, toolkit, paths: RefCell::default() }
+        Self { line, toolkit, entries: RefCell::default() }
     }
 
-    pub(super) async fn windows(&self) -> Result<Vec<Node>, Error> {
+    pub(super) async fn everything(self) -> Result<Mirror, Error> {
         let tops = Object::new(self.line, ROOT).children().await?;
-        self.nodes(tops.into_iter().filter_map(path_of), Place::default()).await
+        let tops = self.nodes(tops.into_iter().filter_map(path_of), Place::default()).await?;
+        Ok(Mirror { tops, entries: self.entries.into_inner() })
     }
 
-    pub(super) fn into_paths(self) -> FxHashMap<Handle, String> {
-        self.paths.into_inner()
+    /// One object as it is now, without its children.
+    pub(super) async fn again(&self, entry: &Entry) -> Result<Option<Node>, Error> {
+        let object = Object::new(self.line, &entry.path);
+        let Some(Outline { node, .. }) = self.outline(object, entry.place).await? else {
+            return Ok(None);
+        };
+        self.filled(object, node).await.map(Some)
     }
 
     async fn nodes(
         &self,
         paths: impl Iterator<Item = OwnedObjectPath>,
         place: Place,
-    ) -> Result<Vec<Node>, Error> {
+    ) -> Result<Vec<Handle>, Error> {
         let nodes = try_join_all(paths.map(|path| self.boxed(path, place))).await?;
         Ok(nodes.into_iter().flatten().collect())
     }
@@ -70,15 +88,29 @@ impl<'a> Walk<'a> {
         &self,
         path: OwnedObjectPath,
         place: Place,
-    ) -> LocalBoxFuture<'_, Result<Option<Node>, Error>> {
+    ) -> LocalBoxFuture<'_, Result<Option<Handle>, Error>> {
         Box::pin(async move { self.node(Object::new(self.line, &path), place).await })
     }
 
-    /// Gives `None` for what is hidden.
-    async fn node(&self, object: Object<'_>, place: Place) -> Result<Option<Node>, Error> {
-        if place.depth > MAX_DEPTH || self.paths.borrow().len() > MAX_NODES {
+    /// Reads an object and all that is in it. Gives `None` for what is hidden.
+    async fn node(&self, object: Object<'_>, place: Place) -> Result<Option<Handle>, Error> {
+        if place.depth > MAX_DEPTH || self.entries.borrow().len() > MAX_NODES {
             return Err(too_big());
         }
+        let Some(Outline { node, states, inside }) = self.outline(object, place).await? else {
+            return Ok(None);
+        };
+        let children = match inside {
+            Some(inside) => self.children(object, &node, states, inside).await?,
+            None => Vec::new(),
+        };
+        let node = Box::pin(self.filled(object, node)).await?;
+        let (handle, path) = (node.handle, object.path.to_owned());
+        self.entries.borrow_mut().insert(handle, Entry { path, place, node, children });
+        Ok(Some(handle))
+    }
+
+    async fn outline(&self, object: Object<'_>, place: Place) -> Result<Option<Outline>, Error> {
         let states = object.states().await?;
         // GTK 4 lists only what is mapped, and says that it is showing only of a window.
         let is_showing =
@@ -94,37 +126,25 @@ impl<'a> Walk<'a> {
         }
 
         let mut node = Node {
-            handle: handle_of(object.path),
-            role: roles::role(class),
-            class: class.name(),
             name,
-            toggles: roles::toggles(class, states),
-            traits: roles::traits(class, states),
-            focused: states.contains(State::Focused),
             rect: if is_showing { rect_of(x, y, width, height) } else { Rect::default() },
             clips: self.toolkit == Toolkit::Qt || class == Class::ScrollPane,
-            ..Node::default()
+            ..roles::node(object.path, class, states)
         };
-        self.paths.borrow_mut().insert(node.handle, object.path.to_owned());
-        let wants_children = tidy::before(&mut node, states, place, self.toolkit);
-        if wants_children {
-            let inside = Place {
-                depth: place.depth + 1,
-                parent: node.role,
-                in_viewport: class == Class::ScrollPane
-                    || (place.in_viewport
-                        && matches!(
-                            node.role,
-                            Role::Group | Role::Generic | Role::List | Role::ListItem
-                        )),
-            };
-            node.children = self.children(object, &node, states, inside).await?;
-        }
-        Box::pin(self.content(object, &mut node)).await?;
-        Ok(tidy::after(node, self.toolkit))
+        let inside = tidy::before(&mut node, states, place, self.toolkit).then(|| Place {
+            depth: place.depth + 1,
+            parent: node.role,
+            in_viewport: class == Class::ScrollPane
+                || (place.in_viewport
+                    && matches!(
+                        node.role,
+                        Role::Group | Role::Generic | Role::List | Role::ListItem
+                    )),
+        });
+        Ok(Some(Outline { node, states, inside }))
     }
 
-    async fn content(&self, object: Object<'_>, node: &mut Node) -> Result<(), Error> {
+    async fn filled(&self, object: Object<'_>, mut node: Node) -> Result<Node, Error> {
         let is_field = node.role.is_text_field();
         let has_number = matches!(
             node.role,
@@ -134,7 +154,13 @@ impl<'a> Walk<'a> {
             node.labelled_by = object.label().await?.map(|label| handle_of(label.as_str()));
         }
         if is_field && !node.traits.password {
-            node.value = object.text().await?;
+            let is_hinted = async {
+                let is_open = node.is_entry() && !node.may_be_secret;
+                Ok(is_open && object.hints().await?.any(|hint| names_a_secret(&hint)))
+            };
+            let (text, is_hinted) = tokio::try_join!(object.text(), is_hinted)?;
+            node.value = text;
+            node.may_be_secret |= is_hinted;
             if node.focused {
                 let (from, to) = object.selection().await?;
                 let text = node.value.as_deref().unwrap_or_default();
@@ -156,7 +182,7 @@ impl<'a> Walk<'a> {
                 node.toggles.checked.get_or_insert(false);
             }
         }
-        Ok(())
+        Ok(node)
     }
 
     async fn children(
@@ -165,7 +191,7 @@ impl<'a> Walk<'a> {
         node: &Node,
         states: StateSet,
         inside: Place,
-    ) -> Result<Vec<Node>, Error> {
+    ) -> Result<Vec<Handle>, Error> {
         if states.contains(State::ManagesDescendants)
             || matches!(node.role, Role::Table | Role::Tree | Role::List)
         {
@@ -184,13 +210,16 @@ impl<'a> Walk<'a> {
         view: Rect,
         count: i32,
         inside: Place,
-    ) -> Result<Vec<Node>, Error> {
+    ) -> Result<Vec<Handle>, Error> {
         let columns = table.get(TABLE, "NColumns").await?.unwrap_or(1).clamp(1, MAX_UNPAGED);
         let read = async |indices: std::ops::Range<i32>| {
             let paths = try_join_all(indices.map(|index| table.child(index))).await?;
             let mut nodes = self.nodes(paths.into_iter().flatten(), inside).await?;
-            nodes.retain(|node| {
-                node.rect.within(view).has_area() && !node.class.ends_with("row header")
+            let entries = self.entries.borrow();
+            nodes.retain(|handle| {
+                entries.get(handle).is_some_and(|Entry { node, .. }| {
+                    node.rect.within(view).has_area() && !node.class.ends_with("row header")
+                })
             });
             Ok::<_, Error>(nodes)
         };

@@ -3,7 +3,10 @@
 use transom_core::{Error, Picture, Pixel, Rect};
 use x11rb::{
     connection::Connection,
-    protocol::xproto::{ConnectionExt, ImageFormat, ImageOrder},
+    protocol::{
+        shape::{ConnectionExt as _, SK},
+        xproto::{ConnectionExt, ImageFormat, ImageOrder, Rectangle},
+    },
 };
 
 use super::{Display, Failed, Own, coordinate, window_of};
@@ -13,8 +16,9 @@ use crate::{
     platform::lacks,
 };
 
-/// What stands for all that is not the pane's: the desktop, and whatever lies on top.
-const BLANK: Pixel = [0x30, 0x32, 0x36, 0xff];
+/// What stands for all that is not the pane's: the desktop, and whatever lies on top. It is
+/// see-through until the picture is done, which no pixel of the app's is.
+const BLANK: Pixel = [0x30, 0x32, 0x36, 0];
 
 const MAX_SIDE: usize = 8192;
 
@@ -58,21 +62,39 @@ impl Display {
                 continue;
             };
             let area = root.node.rect.within(own.rect).within(screen);
-            if area.has_area() {
-                let (pixels, row_length) = self.pixels(own, area)?;
-                let patch = picture.patch(pane.local(area));
+            // Outside its shape, a window has the pixels of whatever lies below.
+            for part in self.shape(own)?.map(|part| part.within(area)).filter(|it| it.has_area()) {
+                let (pixels, row_length) = self.pixels(own, part)?;
+                let patch = picture.patch(pane.local(part));
                 for (row, source) in picture.rows_mut(patch).zip(pixels.chunks_exact(row_length)) {
                     row.iter_mut().zip(source).for_each(|(to, from)| *to = *from);
                 }
             }
-            // The core takes the masks off what a dialog covers, wherever that is in the stack.
-            for dialog in
-                pane.roots().filter(|it| it.layer > root.layer && it.node.plane == Plane::Modal)
-            {
-                blank(&mut picture, pane.local(dialog.node.rect));
+            // The core takes the masks off what these cover, wherever they are in the stack.
+            let above = pane.roots().filter(|it| it.layer > root.layer);
+            for cover in above.filter(|it| matches!(it.node.plane, Plane::Modal | Plane::Menu)) {
+                blank(&mut picture, pane.local(cover.node.rect));
             }
         }
+
+        let window = pane.roots().next().map(|root| pane.local(root.node.rect));
+        if is_mostly_blank(&mut picture, window.unwrap_or_default()) {
+            return Err(Error::not_actionable(
+                "most of the app's window is covered by other windows or is off the screen; ask \
+                 the user to bring it to the front, or take a snapshot",
+            ));
+        }
+        picture.pixels.iter_mut().for_each(|[.., alpha]| *alpha = 0xff);
         Ok(picture)
+    }
+
+    /// The parts of the screen that a window takes up.
+    fn shape(&self, own: &Own) -> Result<impl Iterator<Item = Rect>, Failed> {
+        let parts = self.x.shape_get_rectangles(own.window, SK::BOUNDING)?.reply()?.rectangles;
+        Ok(parts.into_iter().map(|Rectangle { x, y, width, height }| {
+            let part = rect_of(x.into(), y.into(), width.into(), height.into());
+            moved(part, own.rect.min.x, own.rect.min.y)
+        }))
     }
 
     fn screen(&self) -> Result<Rect, Failed> {
@@ -98,6 +120,12 @@ impl Display {
             image.data.as_chunks().0.iter().map(|&[blue, green, red, _]| [red, green, blue, 0xff]);
         Ok((pixels.collect(), width.into()))
     }
+}
+
+fn is_mostly_blank(picture: &mut Picture, area: Rect) -> bool {
+    let patch = picture.patch(area);
+    let all = patch.x.len() * patch.y.len();
+    2 * picture.rows_mut(patch).flatten().filter(|pixel| **pixel == BLANK).count() > all
 }
 
 fn blank(picture: &mut Picture, area: Rect) {

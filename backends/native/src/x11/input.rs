@@ -73,6 +73,10 @@ impl Display {
         self.deliver(&self.pointer_window(pane, at)?, clicks_at(at, mask(click.modifiers), clicks))
     }
 
+    pub(crate) fn hover(&self, pane: &Pane, at: Point) -> Result<(), Error> {
+        self.deliver(&self.pointer_window(pane, at)?, approach(at))
+    }
+
     pub(crate) fn turn_wheel(&self, pane: &Pane, at: Point, by: Point) -> Result<(), Error> {
         let notches = |distance: f32, back: u8| {
             let count = usize::from(coordinate((distance.abs() / NOTCH).ceil()).unsigned_abs());

@@ -1,0 +1,37 @@
+//! What an app says to its window manager, and takes from it.
+
+use std::time::Duration;
+
+use transom_core::Error;
+use x11rb::{
+    protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask},
+    wrapper::ConnectionExt as _,
+};
+
+use super::{Display, Failed};
+
+impl Display {
+    /// Asks each of the app's windows to close, as the button in its title bar does.
+    pub(crate) fn close_all(&self) -> Result<(), Error> {
+        let data = [self.atoms.WM_DELETE_WINDOW, self.now()?, 0, 0, 0];
+        for window in self.managed(&self.clients()?)? {
+            let event = ClientMessageEvent::new(32, window, self.atoms.WM_PROTOCOLS, data);
+            self.x.send_event(false, window, EventMask::NO_EVENT, event).map_err(Failed::from)?;
+        }
+        Ok(self.x.sync().map_err(Failed::from)?)
+    }
+
+    /// How long ago a key or a button was last pressed in the app, by its own record.
+    pub(crate) fn since_input(&self) -> Option<Duration> {
+        let number = |window, property| self.numbers(window, property).ok()?.pop();
+        let windows = self.managed(&self.clients().ok()?).ok()?;
+        // A toolkit keeps it on the window, or on a helper that the window names.
+        let helpers =
+            windows.iter().filter_map(|&it| number(it, self.atoms._NET_WM_USER_TIME_WINDOW));
+        let keepers = helpers.chain(windows.iter().copied());
+        let stamps: Vec<_> =
+            keepers.filter_map(|it| number(it, self.atoms._NET_WM_USER_TIME)).collect();
+        let now = self.now().ok()?;
+        stamps.into_iter().map(|stamp| Duration::from_millis(now.wrapping_sub(stamp).into())).min()
+    }
+}
