@@ -75,6 +75,13 @@ impl Access {
         (greets == Some(true)).then_some(()).ok_or(Error::Unauthorized)
     }
 
+    /// What the caller holds without the user's say. It raises no prompt.
+    pub fn standing(&self) -> Grant {
+        let decided =
+            self.surface.decide(&Request { is_survey: true, ..self.call.request.clone() });
+        decided.map_or(Grant::NOTHING, |admission| admission.grant & self.surface.0.ceiling)
+    }
+
     /// Gets the caller `wanted` on top of what it has, if the user agrees within `patience`.
     pub async fn ask_for(&self, wanted: Grant, patience: Duration) -> Result<Grant, Error> {
         let doing = "this request";

@@ -15,12 +15,14 @@ pub struct Request {
     pub peer: Peer,
     /// The method that it calls, such as `ui.click`.
     pub method: String,
+    /// The answer only chooses what is listed for the caller. It must raise no prompt.
+    pub is_survey: bool,
 }
 
 impl Request {
     /// A call of `method` by `peer`.
     pub fn new(peer: Peer, method: impl Into<String>) -> Self {
-        Self { peer, method: method.into() }
+        Self { peer, method: method.into(), is_survey: false }
     }
 }
 

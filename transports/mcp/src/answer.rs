@@ -26,6 +26,7 @@ pub(crate) enum Shape {
     Found,
     Picture,
     Page,
+    Journal,
     Commands,
     /// The command with this id, out of a list.
     Command(String),
@@ -48,6 +49,7 @@ impl Shape {
             "ui.find" => Self::Found,
             "ui.screenshot" => Self::Picture,
             "docs.read" => Self::Page,
+            "tree.journal" => Self::Journal,
             COMMANDS => Self::Commands,
             "engine.batch" => Self::Steps(Vec::new()),
             _ if Method::named(method).is_some_and(|it| it.kind == Kind::Input) => Self::Diff,
@@ -76,6 +78,10 @@ impl Answer {
         struct Page {
             content: String,
         }
+        #[derive(Deserialize)]
+        struct Journal {
+            rust: String,
+        }
 
         Ok(match shape {
             Shape::Json if matches!(result.get(), "{}" | "null") => Self::default(),
@@ -92,6 +98,10 @@ impl Answer {
             Shape::Page => match read::<Page>(result)?.content {
                 content if content.is_empty() => "the page is empty".to_owned().into(),
                 content => content.into(),
+            },
+            Shape::Journal => match read::<Journal>(result)?.rust {
+                rust if rust.is_empty() => "there are no edits".to_owned().into(),
+                rust => rust.into(),
             },
             Shape::Commands => commands::compact(&read::<Vec<_>>(result)?).into(),
             Shape::Command(id) => commands::one(id, read(result)?)?.into(),

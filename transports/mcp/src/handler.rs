@@ -83,7 +83,7 @@ impl Handler {
         let (version, ceiling) = (link.version().await, self.server.likely_ceiling);
         move |method| match &version {
             Some(version) => version.methods.iter().any(|name| name == method.name),
-            None => ceiling.covers(method.requires),
+            None => ceiling.covers(method.requires) && !method.is_for_editors(),
         }
     }
 

@@ -184,6 +184,11 @@ impl Method {
         matches!(self.kind, Kind::Greeting | Kind::Petition | Kind::Read) || self.requires == READ
     }
 
+    /// Whether it is one of `tree.*`, which are listed only for a caller that holds `edit_tree`.
+    pub fn is_for_editors(&self) -> bool {
+        self.name.starts_with("tree.")
+    }
+
     /// Checks the params, and gives the work.
     pub(crate) fn start(
         &self,

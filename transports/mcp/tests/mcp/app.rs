@@ -78,6 +78,7 @@ impl App {
     pub(crate) fn new(terms: Terms, commands: Commands<State>) -> Arc<Self> {
         let user_docs = tempfile::tempdir().unwrap();
         let mut offer = transom_protocol::App::new("notes");
+        offer.has_inspector = true;
         offer.manifest = commands.manifest().unwrap();
         offer.docs = Some(Library::new().page("intro.md", MANUAL).user_folder(user_docs.path()));
         offer.logs = Some(Logs::of("notes", Tier::Open));

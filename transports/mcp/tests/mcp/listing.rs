@@ -44,7 +44,8 @@ fn awkward_app() -> Arc<App> {
 
 #[tokio::test]
 async fn every_tool_of_the_method_table_is_listed_with_describe_command() {
-    let mut listed = tool_names(&app_with_every_method().client().await).await;
+    let terms = Terms { ceiling: Grant::EVERYTHING, ..Terms::new(everybody(Grant::EVERYTHING)) };
+    let mut listed = tool_names(&App::new(terms, commands()).client().await).await;
     let tools = METHODS.iter().filter_map(|method| method.tool);
     let mut expected: Vec<_> = tools.chain(["describe_command"]).collect();
     listed.sort();
@@ -60,6 +61,13 @@ async fn a_tool_that_the_app_cannot_serve_is_not_listed() {
     for absent in ["execute", "ui_set", "ui_scene", "app_stats"] {
         assert!(!listed.contains(&absent.to_owned()), "{absent}");
     }
+}
+
+#[tokio::test]
+async fn the_tools_that_edit_are_not_listed_for_a_caller_without_edit_tree() {
+    let listed = tool_names(&app_with_every_method().client().await).await;
+    assert!(listed.contains(&"ui_scene".to_owned()));
+    assert!(!listed.iter().any(|name| name.starts_with("tree_")), "{listed:?}");
 }
 
 #[tokio::test]

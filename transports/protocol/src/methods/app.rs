@@ -5,10 +5,10 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use transom_core::{Error, TimeChange};
+use transom_core::{Capability, Error, TimeChange};
 
 use super::{Context, Done, Handler};
-use crate::{Fault, params::Parsed};
+use crate::{Fault, Method, params::Parsed};
 
 /// The transport has read these already, and the policy has judged them.
 #[derive(Deserialize, JsonSchema)]
@@ -42,7 +42,12 @@ pub(crate) struct Version {}
 
 impl Handler for Version {
     async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
-        Ok(context.app.version())
+        let mut version = context.app.version();
+        // Each would be a tool that costs a model tokens, and that it could never use.
+        if !context.access.standing().has(Capability::EditTree) {
+            version.methods.retain(|name| !Method::named(name).is_some_and(Method::is_for_editors));
+        }
+        Ok(version)
     }
 }
 
