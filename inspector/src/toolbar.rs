@@ -1,0 +1,154 @@
+//! The bars above and below the panel.
+
+use egui::{
+    Align, Button, ComboBox, Key, Label, Layout, Modifiers, RichText, Ui, WidgetInfo,
+    accesskit::Role,
+};
+use transom_core::{Capability, Grant};
+use transom_protocol::Fault;
+use transom_script::one_line;
+
+use crate::{
+    Panel, Place,
+    follower::{self, About},
+    link::Task,
+    look::{self, Palette},
+};
+
+const OWN: &str = "yourself";
+
+const PRESETS: [(&str, Grant); 4] = [
+    ("reader", Grant::READER),
+    ("operator", Grant::OPERATOR),
+    ("protected_reader", Grant::PROTECTED_READER),
+    ("protected_operator", Grant::PROTECTED_OPERATOR),
+];
+
+#[derive(Default)]
+pub(crate) struct Status {
+    /// The target that the last pick put on the clipboard.
+    pub(crate) copied: Option<String>,
+    asking: Option<Task<Result<Grant, Fault>>>,
+}
+
+impl Panel {
+    pub(crate) fn show_tools(&mut self, ui: &mut Ui, about: Option<&About>) {
+        let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
+        let (finds, refreshes) =
+            (pressed(Modifiers::COMMAND, Key::F), pressed(Modifiers::NONE, Key::F5));
+        let picks = pressed(Modifiers::COMMAND, Key::P);
+        let stops = self.pick.is_on && pressed(Modifiers::NONE, Key::Escape);
+
+        ui.horizontal(|ui| {
+            if self.place == Place::InApp {
+                let pick = ui.add(Button::new("Pick").selected(self.pick.is_on));
+                let pick = pick.on_hover_text("Point at the app, and click (Ctrl+P)");
+                if pick.clicked() || picks || stops {
+                    let was_on = self.pick.is_on;
+                    self.pick.stop();
+                    self.pick.is_on = !was_on;
+                    ui.request_repaint();
+                }
+            }
+            let hint = "Search role, name, id, value, @ref";
+            let width = (ui.available_width() - 440.0).clamp(90.0, 260.0);
+            let search = look::field(ui, &mut self.tree.search, ["Search", hint], width);
+            if finds {
+                search.request_focus();
+            }
+            self.show_lens(ui, about.map_or(Grant::NOTHING, |about| about.grant));
+
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let refresh = ui.button("Refresh");
+                let help = "No event tells of a change in place or colour alone (F5)";
+                self.refreshes += u64::from(refresh.on_hover_text(help).clicked() || refreshes);
+                self.tabs.show_record_button(ui, &self.link);
+            });
+        });
+    }
+
+    pub(crate) fn show_status(&mut self, ui: &mut Ui, about: Option<&About>) {
+        match Task::finish(&mut self.status.asking) {
+            Some(Ok(_)) => self.reconnect(ui),
+            Some(Err(refusal)) => self.errands.get_mut().failure = Some(refusal),
+            None => {}
+        }
+        let (end, red) = (self.end(), Palette::of(ui).red);
+        if let Some(fault) = end.as_ref().or(self.errands.get_mut().failure.as_ref()).cloned() {
+            ui.add(Label::new(RichText::new(one_line(&fault.message)).color(red)).wrap());
+            if ui.button(if end.is_some() { "Try again" } else { "Dismiss" }).clicked() {
+                self.errands.get_mut().failure = None;
+                end.inspect(|_| self.reconnect(ui));
+            }
+        }
+        let Some(about) = about else { return };
+        ui.spacing_mut().interact_size.y = 14.0;
+        ui.horizontal(|ui| {
+            let count = self.outline.latest().map_or(0, |outline| outline.nodes.len());
+            let matches = self.tree.matches().map(|matches| format!("{matches} of "));
+            let parts = [
+                Some(one_line(format!("{} {}", about.app.name, about.app.version).trim())),
+                Some(format!("{}{count} elements", matches.unwrap_or_default())),
+                self.status.copied.as_ref().map(|target| format!("Copied {target}")),
+            ];
+            for part in parts.into_iter().flatten() {
+                ui.label(RichText::new(part).small().weak());
+                ui.add_space(8.0);
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.show_grant(ui, about));
+        });
+    }
+
+    fn show_lens(&mut self, ui: &mut Ui, own: Grant) {
+        let name = |grant| PRESETS.iter().find(|preset| preset.1 == grant).map(|preset| preset.0);
+        let current = self.lens.grant.map_or(OWN, |grant| name(grant).unwrap_or("a mixed grant"));
+        ui.add_space(6.0);
+        ui.label("View as");
+        let choice = ComboBox::from_id_salt("lens").selected_text(current).width(140.0);
+        let choice = choice.height(400.0).show_ui(ui, |ui| {
+            crate::restyle(ui.style_mut());
+            ui.selectable_value(&mut self.lens.grant, None, OWN);
+            // A preset beyond the viewer's own grant would be cut down, and no longer be that preset.
+            for (name, grant) in PRESETS.into_iter().filter(|preset| own.covers(preset.1)) {
+                ui.selectable_value(&mut self.lens.grant, Some(grant), name);
+            }
+            ui.separator();
+            let grant = self.lens.grant.unwrap_or(own);
+            for capability in own.capabilities() {
+                let mut has = grant.has(capability);
+                if ui.checkbox(&mut has, capability.name()).changed() {
+                    let one = Grant::of(capability);
+                    self.lens.grant = Some(if has { grant | one } else { grant - one });
+                }
+            }
+        });
+        let label = || WidgetInfo::labeled(Role::ComboBox, true, format!("View as {current}"));
+        choice.response.widget_info(label);
+        if self.lens.grant.is_some() {
+            let unlisted = ui.checkbox(&mut self.lens.shows_unlisted, "Unlisted too");
+            unlisted.on_hover_text("Also list what you see and that grant does not");
+        }
+    }
+
+    fn show_grant(&mut self, ui: &mut Ui, about: &About) {
+        let wanted = Grant::PROTECTED_OPERATOR;
+        if self.status.asking.is_some() {
+            ui.label(RichText::new("Answer in the app's window…").small());
+        } else if self.place == Place::Apart && !about.grant.covers(wanted) {
+            let ask = ui.link(RichText::new("Ask for more").small());
+            if ask.on_hover_text("Asks the app's user for protected_operator").clicked() {
+                let asking = follower::ask_for(self.link.clone(), wanted);
+                self.status.asking = Some(self.link.spawn(ui.ctx(), asking));
+            }
+        }
+        let names: Vec<_> = about.grant.capabilities().map(Capability::name).collect();
+        let text = RichText::new(format!("Your grant: {}", names.join(", "))).small().weak();
+        ui.add(Label::new(text).truncate());
+    }
+
+    fn reconnect(&mut self, ui: &Ui) {
+        // The next follower counts from zero, and all is to be read anew.
+        self.refreshes += 1 + self.follower.take().map_or(0, |follower| follower.news().changes);
+        ui.request_repaint();
+    }
+}
