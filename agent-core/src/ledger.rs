@@ -17,7 +17,7 @@ const MAX_CALLERS: usize = 256;
 const MIN_KEPT_REFS: usize = 1 << 16;
 
 /// How many of a caller's snapshots can be named in `since`.
-const KEPT_SNAPSHOTS: u64 = 8;
+const KEPT_SNAPSHOTS: u64 = 3;
 
 /// The same for all callers together, as each snapshot keeps its tree alive.
 const KEPT_IN_ALL: usize = 24;

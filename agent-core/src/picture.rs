@@ -56,7 +56,7 @@ impl Picture {
         let is_hidden =
             |node: &Node| node.marks.excluded || !grant.covers(Grant::to_read(node.marks.tier));
         // The size of a popup's mask would tell how long its text is.
-        if tree.popups().any(|popup| popup.window == window && is_hidden(popup)) {
+        if tree.popups().any(|popup| popup.window() == window && is_hidden(popup)) {
             return self.pixels.fill(MASK);
         }
         let hidden: Vec<_> = tree.regions(window, is_hidden).collect();
@@ -67,13 +67,13 @@ impl Picture {
             tree.regions(window, |node| tree.marked_only && node.exposed).collect();
         // All of an element goes, as the part that is overlapped would tell the other's size.
         let unmarked: Vec<_> = (tree.nodes().iter().enumerate())
-            .filter(|(_, it)| !it.exposed && it.window == window && !is_hidden(it) && paints(it))
+            .filter(|(_, it)| !it.exposed && it.window() == window && !is_hidden(it) && paints(it))
             .collect();
         exposed.retain(|region| {
             !unmarked.iter().any(|&(index, other)| {
-                other.layer == region.layer
-                    && !(index..other.end).contains(&region.node)
-                    && other.rect.within(tree.node(region.node).scope).has_area()
+                other.layer() == region.layer
+                    && !other.subtree(index).contains(&region.node)
+                    && other.rect.within(tree.node(region.node).scope()).has_area()
             })
         });
 
@@ -90,7 +90,7 @@ impl Picture {
             }
             for region in exposed.iter().filter(|region| region.layer == index) {
                 // Under a see-through layer there may be something that is hidden.
-                let rect = tree.node(region.node).scope;
+                let rect = tree.node(region.node).scope();
                 set(self.inside(if index == 0 { rect } else { rect.within(layer.opaque) }), false);
             }
             for region in hidden.iter().filter(|region| region.layer == index) {

@@ -6,13 +6,15 @@ mod echoes;
 mod edited;
 mod join;
 mod layers;
+mod node;
 
 use std::{fmt, ops::Range, sync::LazyLock};
 
 pub use builder::{NodeSpec, TreeBuilder};
 pub(crate) use layers::Region;
+pub(crate) use node::{Node, Particulars, Span};
 
-use crate::{Marks, Rect, Role, Tier, edit::Sites};
+use crate::{Rect, edit::Sites};
 
 /// A backend's name for a node: stable while the node lives, and unique across windows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -114,58 +116,6 @@ pub struct Tree {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Identity(u64);
 
-/// A piece of [`Tree::text`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
-    start: u32,
-    end: u32,
-}
-
-#[derive(Clone, Debug, Default)]
-#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
-pub(crate) struct Node {
-    pub(crate) handle: Handle,
-    pub(crate) identity: Identity,
-    pub(crate) parent: Option<usize>,
-    /// One past its last descendant.
-    pub(crate) end: usize,
-    pub(crate) role: Role,
-    pub(crate) class: Option<Span>,
-    pub(crate) id: Option<Span>,
-    pub(crate) given_name: Option<Span>,
-    pub(crate) name: Option<Span>,
-    /// The tier of the node that `name` was taken from.
-    pub(crate) name_tier: Tier,
-    /// It refers to a label for its name, so whether it has one can be withheld content.
-    pub(crate) borrows_name: bool,
-    pub(crate) value: Option<Span>,
-    pub(crate) command: Option<Span>,
-    pub(crate) limits: Option<(f64, f64)>,
-    pub(crate) toggles: Toggles,
-    pub(crate) traits: Traits,
-    pub(crate) rect: Rect,
-    /// The rect of the scope that its own marks come from, or else `rect`.
-    pub(crate) scope: Rect,
-    pub(crate) window: usize,
-    pub(crate) layer: usize,
-    /// Inherited marks included.
-    pub(crate) marks: Marks,
-    /// The rect of the outermost scope around it that is Protected or stricter.
-    pub(crate) protected_scope: Rect,
-    /// The rect of the outermost Private scope around it.
-    pub(crate) private_scope: Rect,
-    /// The tier that it takes to learn that it exists.
-    pub(crate) listed_from: Tier,
-    /// Neither excluded nor left out by the app's exposure.
-    pub(crate) exposed: bool,
-    /// Its author gave it an id, a name or a row key.
-    pub(crate) marked: bool,
-    /// It is a keyed row or inside one, so its handle does not follow its position.
-    pub(crate) keyed: bool,
-    /// It only repeats another node, or is a piece of one.
-    pub(crate) echo: bool,
-}
-
 static NO_NODE: LazyLock<Node> = LazyLock::new(Node::default);
 static NO_WINDOW: LazyLock<Window> = LazyLock::new(Window::default);
 
@@ -179,8 +129,20 @@ impl Tree {
         self.nodes.get(index).unwrap_or_else(|| &NO_NODE)
     }
 
+    /// The node at `index`, then its parent, and so on.
+    pub(crate) fn ancestry(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |&index| self.node(index).parent(index))
+    }
+
+    /// Whether the two pieces of text are the same.
+    pub(crate) fn says(&self, own: Option<Span>, other: &Self, theirs: Option<Span>) -> bool {
+        let [own, theirs] = [(self, own), (other, theirs)]
+            .map(|(tree, span)| tree.text.as_bytes().get(span?.range()));
+        own == theirs
+    }
+
     pub(crate) fn text(&self, span: Option<Span>) -> Option<&str> {
-        span.and_then(|Span { start, end }| self.text.get(start as usize..end as usize))
+        self.text.get(span?.range())
     }
 
     pub(crate) fn find(&self, identity: Identity) -> Option<usize> {
@@ -197,7 +159,7 @@ impl Tree {
 
     /// The window of the node at `index`.
     pub(crate) fn window_of(&self, index: usize) -> &Window {
-        self.window(self.node(index).window)
+        self.window(self.node(index).window())
     }
 
     pub(crate) fn window_index(&self, handle: Handle) -> Option<usize> {

@@ -68,7 +68,7 @@ impl<'t> View<'t> {
 
     /// The outermost withheld element around `element`, or else itself.
     pub(crate) fn outermost_withheld(self, element: Element<'t>) -> Element<'t> {
-        std::iter::successors(Some(element.index), |&index| self.tree.node(index).parent)
+        (self.tree.ancestry(element.index))
             .filter_map(|index| self.element(index))
             .take_while(|outer| outer.withheld().is_some())
             .last()
@@ -115,7 +115,7 @@ impl<'t> Element<'t> {
 
     /// The id that its author gave it.
     pub fn id(self) -> Option<&'t str> {
-        self.view.tree.text(self.node.id)
+        self.view.tree.text(self.node.id())
     }
 
     /// The name that its author gave it, or else the one that it displays, unless that is withheld.
@@ -125,7 +125,7 @@ impl<'t> Element<'t> {
 
     /// Its text or number. A label that its author named has its words here.
     pub fn value(self) -> Content<&'t str> {
-        let renamed = self.node.given_name.is_some() && self.role() == Role::Label;
+        let renamed = self.node.given_name().is_some() && self.role() == Role::Label;
         let words = self.displayed_name().filter(|_| renamed);
         self.content(self.view.tree.text(self.node.value).or(words))
     }
@@ -145,8 +145,8 @@ impl<'t> Element<'t> {
     pub fn rect(self) -> Rect {
         match self.withheld() {
             None | Some(Tier::Open) => self.node.rect,
-            Some(Tier::Private) if self.view.reads(Tier::Protected) => self.node.private_scope,
-            Some(_) => self.node.protected_scope,
+            Some(Tier::Private) if self.view.reads(Tier::Protected) => self.node.private_scope(),
+            Some(_) => self.node.protected_scope(),
         }
     }
 
@@ -188,17 +188,17 @@ impl<'t> Element<'t> {
 
     /// Itself and all inside it, in document order.
     pub fn subtree(self) -> impl DoubleEndedIterator<Item = Element<'t>> {
-        self.view.within(self.index..self.node.end)
+        self.view.within(self.node.subtree(self.index))
     }
 
     /// Whether `other` is this element or inside it.
     pub fn contains(self, other: Self) -> bool {
-        (self.index..self.node.end).contains(&other.index)
+        self.node.subtree(self.index).contains(&other.index)
     }
 
     /// The nearest element around it that is not structural.
     pub fn parent(self) -> Option<Self> {
-        std::iter::successors(self.node.parent, |&index| self.view.tree.node(index).parent)
+        (self.view.tree.ancestry(self.index).skip(1))
             .filter_map(|index| self.view.element(index))
             .find(|outer| !outer.is_structural())
     }
@@ -247,7 +247,7 @@ impl<'t> Element<'t> {
     }
 
     pub(crate) fn limits(self) -> Option<(f64, f64)> {
-        self.content(self.node.limits).shown()
+        self.content(self.node.limits()).shown()
     }
 
     /// Its tree's edit points. Whether and how it has been edited is withheld with its content.
@@ -260,7 +260,7 @@ impl<'t> Element<'t> {
     }
 
     pub(crate) fn window(self) -> usize {
-        self.node.window
+        self.node.window()
     }
 
     pub(crate) fn handle(self) -> Handle {
@@ -289,12 +289,11 @@ impl<'t> Element<'t> {
     /// Whether it is the element with this identity, or inside it.
     pub(crate) fn is_within(self, outer: Identity) -> bool {
         let tree = self.view.tree;
-        std::iter::successors(Some(self.node), |node| node.parent.map(|parent| tree.node(parent)))
-            .any(|node| node.identity == outer)
+        tree.ancestry(self.index).any(|index| tree.node(index).identity == outer)
     }
 
     pub(crate) fn given_name(self) -> Option<&'t str> {
-        self.view.tree.text(self.node.given_name)
+        self.view.tree.text(self.node.given_name())
     }
 
     fn displayed_name(self) -> Option<&'t str> {

@@ -29,7 +29,7 @@ impl<'a> Sight<'a> {
         let tree = self.tree;
         let modal = tree.modal_layer(window).unwrap_or(0);
         self.view.elements().filter(move |it| {
-            let is_in_reach = it.window() == window && tree.node(it.index()).layer >= modal;
+            let is_in_reach = it.window() == window && tree.node(it.index()).layer() >= modal;
             is_in_reach && it.traits().focusable && it.is_enabled()
         })
     }

@@ -166,11 +166,11 @@ fn is_on(element: Element<'_>) -> Option<bool> {
 /// The controls in the list that a combo box has opened: the top layer, if that is not its own.
 fn options<'a>(sight: &Sight<'a>, combo: Element<'a>) -> impl Iterator<Item = Element<'a>> {
     let (tree, own) = (sight.tree, sight.tree.node(combo.index()));
-    let list = tree.window(own.window).layers.iter().rposition(|layer| layer.popup);
-    let list = list.filter(|&list| list > own.layer);
+    let list = tree.window(own.window()).layers.iter().rposition(|layer| layer.popup);
+    let list = list.filter(|&list| list > own.layer());
     sight.view.elements().filter(move |element| {
         let node = tree.node(element.index());
-        node.window == own.window && Some(node.layer) == list && element.role().is_pressed()
+        node.window() == own.window() && Some(node.layer()) == list && element.role().is_pressed()
     })
 }
 

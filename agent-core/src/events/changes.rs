@@ -20,7 +20,7 @@ impl<'t> Changes<'t> {
         let mut nodes = Vec::new();
         let identity = |node: &Node| node.identity;
         align(old.nodes(), new.nodes(), identity, identity, |pair| match pair {
-            Pair::Kept((_, was), (_, is)) if facts(old, was) == facts(new, is) => {}
+            Pair::Kept((_, was), (_, is)) if are_alike((old, was), (new, is)) => {}
             Pair::Kept((was, _), (is, _)) => nodes.push((Some(was), Some(is))),
             Pair::Added((is, _)) => nodes.push((None, Some(is))),
             Pair::Removed((was, _)) => nodes.push((Some(was), None)),
@@ -63,13 +63,18 @@ impl<'t> Changes<'t> {
     }
 }
 
-/// All that any view's verbs can follow from.
-fn facts<'t>(tree: &'t Tree, node: &Node) -> impl PartialEq + use<'t> {
-    let texts = [node.given_name, node.name, node.value].map(|span| tree.text(span));
-    let on_screen = [node.rect, node.protected_scope, node.private_scope].map(Rect::has_area);
-    let is_echo = node.echo && tree.focus.is_none_or(|at| tree.node(at).handle != node.handle);
-    let listing = (node.exposed, node.listed_from, node.name_tier, node.marked, is_echo);
-    (texts, on_screen, node.toggles, node.traits, node.marks, listing)
+/// Whether they agree in all that any view's verbs can follow from.
+fn are_alike((old, was): (&Tree, &Node), (new, is): (&Tree, &Node)) -> bool {
+    let facts = |tree: &Tree, node: &Node| {
+        let on_screen = [node.rect, node.protected_scope(), node.private_scope()];
+        let is_echo = node.echo && tree.focus.is_none_or(|at| tree.node(at).handle != node.handle);
+        let listing = (node.exposed, node.listed_from, node.name_tier, node.marked, is_echo);
+        (on_screen.map(Rect::has_area), node.toggles, node.traits, node.marks, listing)
+    };
+    facts(old, was) == facts(new, is)
+        && old.says(was.name, new, is.name)
+        && old.says(was.value, new, is.value)
+        && old.says(was.given_name(), new, is.given_name())
 }
 
 fn is_told(element: Element<'_>) -> bool {

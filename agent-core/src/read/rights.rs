@@ -184,7 +184,7 @@ impl<'a> Sight<'a> {
     }
 
     fn command_obstacle(&mut self, element: Element<'a>, grant: Grant) -> Option<Obstacle> {
-        let id = self.tree.text(self.node(element).command)?;
+        let id = self.tree.text(self.node(element).command())?;
         let missing = self.catalog.command(id).map(|rule| rule.needs - grant);
         let command = match element.withheld() {
             Some(_) => "a command".to_owned(),

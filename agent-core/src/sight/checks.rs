@@ -54,7 +54,7 @@ impl<'a> Sight<'a> {
     /// The layer that lies over the middle of the element.
     pub(crate) fn layer_over(&self, element: Element<'a>) -> Option<usize> {
         let top = self.layer_at(element.window(), element.rect().center());
-        (element.is_visible() && top > self.tree.node(element.index()).layer).then_some(top)
+        (element.is_visible() && top > self.tree.node(element.index()).layer()).then_some(top)
     }
 
     /// A point where the pointer gets to the element, and to nothing that the caller may not use.
@@ -92,18 +92,19 @@ impl<'a> Sight<'a> {
         if !node.rect.has_area() {
             return Ok(Reach::Offscreen);
         }
-        let barriers = self.barriers(node.window, purpose);
+        let barriers = self.barriers(node.window(), purpose);
         let mut first_refusal = None;
         for point in points {
-            let top = self.layer_at(node.window, point);
+            let top = self.layer_at(node.window(), point);
             // On a tooltip, the pointer gets to the layer below it.
-            if top < node.layer && self.tree.modal_layer(node.window) == Some(top) {
-                self.may_use_modal(node.window, purpose)?;
+            if top < node.layer() && self.tree.modal_layer(node.window()) == Some(top) {
+                self.may_use_modal(node.window(), purpose)?;
             }
-            let in_the_way =
-                barriers.iter().find(|bar| bar.blocks(point, node.layer) || bar.blocks(point, top));
+            let in_the_way = barriers
+                .iter()
+                .find(|bar| bar.blocks(point, node.layer()) || bar.blocks(point, top));
             let refusal = match in_the_way {
-                _ if top > node.layer => self.covered(element, node.window, top),
+                _ if top > node.layer() => self.covered(element, node.window(), top),
                 Some(barrier) => self.refusal_at(barrier.node, purpose).unwrap_or_else(|| {
                     Error::not_actionable(format!(
                         "{element} is covered; ask the user to uncover it"
@@ -187,7 +188,7 @@ impl<'a> Sight<'a> {
                 menu.marks.excluded || !opens.into_iter().any(|needs| self.grant.covers(needs))
             };
             let menus = self.tree.popups().filter(|popup| self.tree.is_in_menu(popup));
-            menus.filter(is_withheld).map(|menu| (menu.window, menu.layer)).collect()
+            menus.filter(is_withheld).map(|menu| (menu.window(), menu.layer())).collect()
         });
         veils.iter().filter(|(own, _)| *own == window).map(|&(_, layer)| layer).max()
     }
@@ -198,8 +199,8 @@ impl<'a> Sight<'a> {
 
     fn is_before_modal(&self, element: Element<'a>) -> Result<(), Error> {
         let node = self.tree.node(element.index());
-        match self.tree.modal_layer(node.window).filter(|&modal| modal > node.layer) {
-            Some(modal) => Err(self.covered(element, node.window, modal)),
+        match self.tree.modal_layer(node.window()).filter(|&modal| modal > node.layer()) {
+            Some(modal) => Err(self.covered(element, node.window(), modal)),
             None => Ok(()),
         }
     }
@@ -219,7 +220,7 @@ impl<'a> Sight<'a> {
     }
 
     fn needs(&self, node: &Node, purpose: Use) -> Grant {
-        let command = self.tree.text(node.command).and_then(|id| self.catalog.command(id));
+        let command = self.tree.text(node.command()).and_then(|id| self.catalog.command(id));
         match purpose {
             Use::Look => Grant::to_read(node.marks.tier),
             Use::Act => {
@@ -246,7 +247,7 @@ impl<'a> Sight<'a> {
 
     /// Nothing says what such a command needs, so a slip of the author's must not open it.
     fn undeclared_command(&self, node: &Node, purpose: Use) -> Option<&'a str> {
-        let id = self.tree.text(node.command).filter(|_| purpose == Use::Act);
+        let id = self.tree.text(node.command()).filter(|_| purpose == Use::Act);
         id.filter(|id| self.catalog.command(id).is_none())
     }
 
@@ -272,9 +273,9 @@ impl<'a> Sight<'a> {
         let bars = |node: &Node| self.bars(node, purpose);
         // A widget can be put outside the scope that it belongs to.
         let strays = self.tree.nodes().iter().enumerate().filter_map(|(index, node)| {
-            (node.window == window && node.traits.focusable && bars(node)).then_some(Region {
+            (node.window() == window && node.traits.focusable && bars(node)).then_some(Region {
                 node: index,
-                layer: node.layer,
+                layer: node.layer(),
                 rect: node.rect,
             })
         });

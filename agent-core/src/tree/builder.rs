@@ -3,11 +3,15 @@
 use std::{
     fmt,
     hash::{BuildHasher, Hash},
+    num::NonZeroU32,
 };
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Handle, Identity, Node, Span, Toggles, Traits, Tree, Window, echoes::Link};
+use super::{
+    Handle, Identity, Node, Particulars, Span, Toggles, Traits, Tree, Window, echoes::Link,
+    node::narrow,
+};
 use crate::{Exposure, Marks, Rect, Role, Tier};
 
 /// One node, as its toolkit and its author describe it.
@@ -103,11 +107,8 @@ impl TreeBuilder {
         if spec.traits.password {
             marks.tier = Tier::Private;
         }
-        let own_scope = spec.scope.unwrap_or(spec.rect);
-        let protected_scope =
-            if parent_tier > Tier::Open { parent.protected_scope } else { own_scope };
-        let private_scope =
-            if parent_tier == Tier::Private { parent.private_scope } else { own_scope };
+        let protected_scope = (parent_tier > Tier::Open).then(|| parent.protected_scope());
+        let private_scope = (parent_tier == Tier::Private).then(|| parent.private_scope());
 
         let marked = spec.id.is_some() || spec.given_name.is_some() || spec.row;
         let here = Ancestor {
@@ -129,37 +130,41 @@ impl TreeBuilder {
 
         let identity = self.identify(spec, above, marks);
         let label = spec.labelled_by.filter(|_| spec.name.is_none()).map(Link::LabelledBy);
-        let links = label.into_iter().chain(spec.piece_of.map(Link::PieceOf));
-        self.links.extend(links.map(|link| (index, link)));
+        for link in [label, spec.piece_of.map(Link::PieceOf)].into_iter().flatten() {
+            self.links.push((index, link));
+        }
+        let particulars = Particulars {
+            id: self.store(spec.id),
+            given_name: self.store(spec.given_name),
+            command: self.store(spec.command),
+            limits: spec.limits,
+            scope: spec.scope,
+            protected_scope,
+            private_scope,
+        };
         let node = Node {
             handle: spec.handle,
             identity,
-            parent: above.index,
-            end: index + 1,
+            up: above.index.and_then(|parent| NonZeroU32::new(count(index - parent))),
+            descendants: 0,
             role: spec.role,
             class: self.store(spec.class),
-            id: self.store(spec.id),
-            given_name: self.store(spec.given_name),
             name: self.store(spec.name),
             name_tier: marks.tier,
             borrows_name: label.is_some(),
             value: self.store(spec.value),
-            command: self.store(spec.command),
-            limits: spec.limits,
             toggles: spec.toggles,
             traits: spec.traits,
             rect: spec.rect,
-            scope: own_scope,
             window: 0,
-            layer: spec.layer,
+            layer: narrow(spec.layer),
             marks,
-            protected_scope,
-            private_scope,
             listed_from,
             exposed: !marks.excluded && (here.inside_mark || !self.tree.marked_only),
             marked,
             keyed: here.row.is_some() && !here.shares_key,
             echo: false,
+            particulars: (particulars != Particulars::default()).then(|| Box::new(particulars)),
         };
         self.tree.nodes.push(node);
         self.open.push(here);
@@ -168,8 +173,10 @@ impl TreeBuilder {
     /// Closes the node that was opened last.
     pub fn close(&mut self) {
         let end = self.tree.nodes.len();
-        if let Some(node) = self.open.pop().and_then(|open| self.tree.nodes.get_mut(open.index?)) {
-            node.end = end;
+        if let Some(index) = self.open.pop().and_then(|open| open.index)
+            && let Some(node) = self.tree.nodes.get_mut(index)
+        {
+            node.descendants = count(end - index - 1);
         }
     }
 
@@ -179,6 +186,8 @@ impl TreeBuilder {
             self.close();
         }
         self.tree.resolve(&self.links);
+        self.tree.nodes.shrink_to_fit();
+        self.tree.text.shrink_to_fit();
         let focus = window
             .focus
             .and_then(|focus| self.tree.nodes.iter().position(|node| node.handle == focus));
@@ -197,14 +206,17 @@ impl TreeBuilder {
             .unwrap_or_else(|| digest((spec.handle, spec.role)))
     }
 
+    #[inline]
     fn store(&mut self, text: Option<&str>) -> Option<Span> {
         let text = text?;
-        let start = self.tree.text.len();
-        let span =
-            Span { start: start.try_into().ok()?, end: (start + text.len()).try_into().ok()? };
+        let span = Span::new(self.tree.text.len(), text.len())?;
         self.tree.text.push_str(text);
         Some(span)
     }
+}
+
+fn count(nodes: usize) -> u32 {
+    nodes.try_into().unwrap_or(u32::MAX)
 }
 
 fn digest(value: impl Hash) -> Identity {

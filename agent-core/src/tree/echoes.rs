@@ -48,7 +48,7 @@ impl Tree {
         let name = own_name(self.node(label));
         let Some(node) = self.nodes.get_mut(index).filter(|_| name.is_some()) else { return };
         (node.name, node.name_tier) = (name, name_tier);
-        if role == Role::Label && node.given_name.is_none() {
+        if role == Role::Label && node.given_name().is_none() {
             self.echo(label, index);
         }
     }
@@ -65,10 +65,10 @@ impl Tree {
         let node = self.node(index);
         let is_area = node.role == Role::Generic && node.traits.focusable;
         let takes_one = is_area || matches!(node.role, Role::Dialog | Role::Tooltip);
-        if !takes_one || node.borrows_name || node.name.or(node.given_name).is_some() {
+        if !takes_one || node.borrows_name || node.name.or(node.given_name()).is_some() {
             return None;
         }
-        let mut inside = (index + 1..node.end).map(|at| (at, self.node(at)));
+        let mut inside = node.subtree(index).skip(1).map(|at| (at, self.node(at)));
         let (at, first) = inside.find(|(_, it)| {
             are_alike(it, node)
                 && it.layer == node.layer
@@ -81,7 +81,7 @@ impl Tree {
     fn is_value_box(&self, index: usize) -> bool {
         let (node, before) = (self.node(index), self.node(index.wrapping_sub(1)));
         (node.role, before.role) == (Role::SpinButton, Role::Slider)
-            && node.parent == before.parent
+            && node.parent(index) == before.parent(index.wrapping_sub(1))
             && (node.name_tier, before.name_tier) == (node.marks.tier, node.marks.tier)
             && self.text(node.name).is_some_and(|name| self.text(before.name) == Some(name))
     }

@@ -3,10 +3,7 @@
 use std::sync::Arc;
 
 use super::Tree;
-use crate::{
-    Rect,
-    edit::{Edits, Presence, Site, Sites},
-};
+use crate::edit::{Edits, Presence, Site, Sites};
 
 impl Tree {
     /// This tree, as one that shows `edits` and can be edited at `sites`. A site comes after those
@@ -24,12 +21,11 @@ impl Tree {
         let Some(start) = self.nodes.iter().position(|node| node.handle == site.scope) else {
             return;
         };
-        let (end, layer) = (self.node(start).end, self.node(start).layer);
+        let (end, layer) = (self.node(start).subtree(start).end, self.node(start).layer);
         let inside = self.nodes.iter_mut().take(end).skip(start);
         for node in inside.filter(|node| node.layer == layer) {
             node.exposed &= site.presence == Presence::Hidden && node.handle == site.node;
-            (node.rect, node.scope) = (Rect::default(), Rect::default());
-            (node.protected_scope, node.private_scope) = (Rect::default(), Rect::default());
+            node.take_off_screen();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Several windows in one tree.
 
-use super::{Node, Span, Tree, Window};
+use super::{Tree, Window};
 use crate::edit::Sites;
 
 impl Tree {
@@ -10,24 +10,9 @@ impl Tree {
         let mut joined = Self::default();
         for (index, tree) in trees.iter().enumerate() {
             let (nodes, windows) = (joined.nodes.len(), joined.windows.len());
-            let text = u32::try_from(joined.text.len()).unwrap_or(u32::MAX);
-            let moved = |span: Option<Span>| {
-                let Span { start, end } = span?;
-                Some(Span { start: start.checked_add(text)?, end: end.checked_add(text)? })
-            };
+            let text = joined.text.len();
             joined.text.push_str(&tree.text);
-            joined.nodes.extend(tree.nodes.iter().map(|node| Node {
-                parent: node.parent.map(|parent| parent + nodes),
-                end: node.end + nodes,
-                window: node.window + windows,
-                class: moved(node.class),
-                id: moved(node.id),
-                given_name: moved(node.given_name),
-                name: moved(node.name),
-                value: moved(node.value),
-                command: moved(node.command),
-                ..node.clone()
-            }));
+            joined.nodes.extend(tree.nodes.iter().map(|node| node.moved(windows, text)));
             joined.windows.extend(tree.windows.iter().cloned().map(|window| match index {
                 _ if index == news => window,
                 _ => Window { person_acted: false, gestures: Vec::new(), ..window },

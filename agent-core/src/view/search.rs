@@ -49,7 +49,7 @@ impl<'t> View<'t> {
     pub fn find_point(self, point: Point) -> Option<Element<'t>> {
         let layer = self.tree.layer_at(0, point);
         let mut there = self.elements().filter(|element| {
-            (element.node.window, element.node.layer) == (0, layer)
+            (element.node.window(), element.node.layer()) == (0, layer)
                 && element.rect().contains(point)
                 && (element.is_echo() || !element.is_structural())
         });

@@ -1,11 +1,10 @@
 //! What the marks of one pass come to. Only a backend needs this.
 
-use std::collections::HashMap;
-
 use egui::{
     Context, Id, Rect, ViewportId,
     accesskit::{NodeId, Role},
 };
+use rustc_hash::FxHashMap;
 
 /// How sensitive content is. Later tiers are stricter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,7 +70,7 @@ pub struct Note {
 #[derive(Debug, Default)]
 pub struct Records {
     /// By node.
-    pub notes: HashMap<NodeId, Note>,
+    pub notes: FxHashMap<NodeId, Note>,
     /// The viewports that were shown from restricted scopes, if the pass's input knew of them.
     pub viewports: Vec<(ViewportId, Restriction)>,
     /// In a pictured pass, what restricted scopes painted on other layers.

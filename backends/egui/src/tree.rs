@@ -2,14 +2,14 @@
 
 mod layout;
 mod node;
+mod parts;
 mod pieces;
 
 use egui::{
-    Context, Id, ViewportId, WidgetRect, WidgetRects,
+    Context, Id, ViewportId, WidgetRects,
     accesskit::{self, NodeId},
 };
 pub(crate) use layout::{Layout, is_sizing, popups};
-use rustc_hash::FxHashMap;
 use transom_core::{
     Exposure, Gesture, Handle, Marks, NodeSpec, Point, Rect, Role, Tier, Tree, TreeBuilder, Window,
 };
@@ -18,7 +18,7 @@ use transom_marks::record::{self, Records, Restriction};
 use self::{
     layout::Layers,
     node::Described,
-    pieces::{Piece, Pieces},
+    parts::{Part, Parts},
 };
 
 /// Two viewports can use the same ids, so a handle mixes in its viewport's.
@@ -65,15 +65,6 @@ struct Surroundings<'a> {
     pointer_reach: f32,
 }
 
-/// A node, and what egui's widgets say of it.
-struct Parts<'a> {
-    node: &'a accesskit::Node,
-    /// With the index of its layer.
-    widget: Option<(&'a WidgetRect, usize)>,
-    shown: Option<egui::Rect>,
-    piece_of: Option<NodeId>,
-}
-
 impl Pass<'_> {
     pub(crate) fn into_tree(self, ctx: &Context, exposure: Exposure) -> Tree {
         let pointer_reach = ctx.global_style().interaction.interact_radius;
@@ -88,16 +79,15 @@ impl Pass<'_> {
     fn read(&self, around: &Surroundings<'_>, exposure: Exposure) -> Tree {
         let handles = Handles::of(self.viewport);
         let layers = Layers::new(self.layout, around);
-        let mut parts = self.parts(around.widgets, &layers);
-        let is_multiline = |id| {
-            parts.get(id).is_some_and(|it| it.node.role() == accesskit::Role::MultilineTextInput)
-        };
+        let mut parts = Parts::new(self.nodes, around.widgets, &layers);
+        let is_multiline = |&id| parts.role(id) == Some(accesskit::Role::MultilineTextInput);
         let gestures = (self.gestures.iter())
             .filter(|(id, gesture)| *gesture != Gesture::Submit || !is_multiline(id))
             .map(|&(id, gesture)| (handles.node(id), gesture))
             .collect();
 
-        let mut builder = TreeBuilder::new(handles.window(), exposure, parts.len());
+        let mut builder =
+            TreeBuilder::new(handles.window(), exposure, parts.len() + self.records.strays.len());
         let (root, is_main) =
             (egui::accesskit_root_id().accesskit_id(), self.viewport == ViewportId::ROOT);
         builder.open(&NodeSpec {
@@ -110,7 +100,7 @@ impl Pass<'_> {
         });
 
         // Each node is taken out as it is visited, so a cycle ends.
-        let top = parts.remove(&root).map_or(&[][..], |root| root.node.children());
+        let top = parts.take(root).map_or(&[][..], |root| root.node.children());
         let (mut open, mut number) = (vec![(top.iter(), 0)], String::new());
         while let Some((children, outer_layer)) = open.last_mut() {
             let Some(&id) = children.next() else {
@@ -120,18 +110,16 @@ impl Pass<'_> {
                 }
                 continue;
             };
-            let Some(Parts { node, widget, shown, piece_of }) = parts.remove(&id) else { continue };
+            let Some(Part { node, widget, shown, piece_of }) = parts.take(id) else { continue };
             let layer = widget.map_or(*outer_layer, |(_, layer)| layer);
             let widget = widget.map(|(widget, _)| widget);
             let described = Described { node, widget, shown, said: self.records.notes.get(&id) };
-            builder.open(&NodeSpec {
-                handle: handles.node(id),
-                labelled_by: node.labelled_by().first().map(|&label| handles.node(label)),
-                piece_of: piece_of.map(|whole| handles.node(whole)),
-                rect: layers.on_screen(layer, described.rect()),
-                layer,
-                ..described.spec(&mut number)
-            });
+            let mut spec = described.spec(&mut number);
+            spec.handle = handles.node(id);
+            spec.labelled_by = node.labelled_by().first().map(|&label| handles.node(label));
+            spec.piece_of = piece_of.map(|whole| handles.node(whole));
+            (spec.rect, spec.layer) = (layers.on_screen(layer, described.rect()), layer);
+            builder.open(&spec);
             open.push((node.children().iter(), layer));
         }
 
@@ -157,38 +145,6 @@ impl Pass<'_> {
             person_acted: self.person_acted,
             gestures,
         })
-    }
-
-    /// Text runs only repeat their parent's text, or a password's length.
-    fn parts<'a>(
-        &'a self,
-        widgets: &'a WidgetRects,
-        layers: &Layers,
-    ) -> FxHashMap<NodeId, Parts<'a>> {
-        let mut parts = FxHashMap::default();
-        parts.reserve(self.nodes.len());
-        let nodes = self.nodes.iter().filter(|(_, node)| node.role() != accesskit::Role::TextRun);
-        let bare = |node| Parts { node, widget: None, shown: None, piece_of: None };
-        parts.extend(nodes.map(|(id, node)| (*id, bare(node))));
-        for (&layer, widgets) in widgets.layers() {
-            let (mut pieces, layer) = (Pieces::of(layer), layers.index_of(layer));
-            for widget in widgets {
-                let own = parts.get_mut(&widget.id.accesskit_id());
-                let (piece, rect) =
-                    (pieces.next(widget, own.as_ref().map(|it| it.node)), widget.interact_rect);
-                if let Some(own) = own {
-                    (own.widget, own.shown) = (Some((widget, layer)), Some(rect));
-                    own.piece_of = piece.map(Piece::whole);
-                }
-                if let Some(Piece::Row { text }) = piece
-                    && let Some(text) = parts.get_mut(&text)
-                {
-                    text.shown =
-                        layout::largest(text.shown.into_iter().chain([rect])).or(text.shown);
-                }
-            }
-        }
-        parts
     }
 }
 

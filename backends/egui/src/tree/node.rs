@@ -27,6 +27,7 @@ impl<'a> Described<'a> {
     }
 
     /// All but its place. `number` is room for a number's text.
+    #[inline]
     pub(super) fn spec(&self, number: &'a mut String) -> NodeSpec<'a> {
         let Self { node, widget, said, .. } = *self;
         let (own_role, class) = role(node.role());
