@@ -86,6 +86,11 @@ impl Pane {
         self.run.is_some()
     }
 
+    /// Whether the pass in progress is sure to be followed by another of the same permit.
+    pub(crate) fn is_midway(&self) -> bool {
+        self.run.as_ref().is_some_and(Run::is_bound_to_go_on)
+    }
+
     pub(crate) fn person_is_waiting(&self) -> bool {
         self.person.is_waiting()
     }

@@ -113,6 +113,8 @@ impl egui::Plugin for AgentPlugin {
 
     fn on_begin_pass(&mut self, ui: &mut Ui) {
         if let Some(pane) = self.current_pane() {
+            // egui has read the flag. It is a screen reader's too, so it never stays off.
+            ui.enable_accesskit();
             pane.before_app(ui.ctx());
             if ui.current_pass_index() == 0 && !self.viewports.is_excluded(ui.viewport_id()) {
                 self.shared.meter.lock().count_wakes(&ui.repaint_causes());
@@ -165,8 +167,6 @@ impl AgentPlugin {
 
     fn begin(&mut self, ctx: &Context, input: &mut RawInput, pass: &mut Pass) {
         let viewport = pass.viewport;
-        // Every time, as the host turns it off when a screen reader leaves.
-        ctx.enable_accesskit();
         let number = ctx.cumulative_frame_nr_for(viewport);
         if self.frames.get(&viewport).is_none_or(|frame| frame.number != number) {
             self.frames
@@ -183,6 +183,14 @@ impl AgentPlugin {
         }
         if let Some(pane) = self.viewports.panes.get_mut(&viewport) {
             pane.feed(ctx, input);
+        }
+        // AccessKit doubles a pass, and nobody reads the tree of one in the middle of an act.
+        let is_midway = self.viewports.panes.get(&viewport).is_some_and(Pane::is_midway);
+        if is_midway && !self.is_pictured(viewport) {
+            ctx.disable_accesskit();
+        } else {
+            // Every time, as the host turns it off when a screen reader leaves.
+            ctx.enable_accesskit();
         }
         input.time = Some(self.shared.timeline.lock().read().time);
 

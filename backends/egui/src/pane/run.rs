@@ -137,9 +137,14 @@ impl Run {
         }
     }
 
+    /// Whether another pass follows the one in progress, whatever the app does in it.
+    pub(super) fn is_bound_to_go_on(&self) -> bool {
+        !self.steps.is_empty() || self.owed > 0
+    }
+
     /// Whether it needs another pass.
     pub(super) fn goes_on(&mut self, is_laid_out: bool, focus: Option<Id>) -> bool {
-        if !self.steps.is_empty() || self.owed > 0 {
+        if self.is_bound_to_go_on() {
             return true;
         }
         if (!is_laid_out || self.is_scrolling) && self.extra < MAX_EXTRA_PASSES {
