@@ -95,7 +95,7 @@ impl Bridge {
     fn current_run(&self) -> Result<Arc<Run>, Fault> {
         let mut latest = self.latest.lock();
         let selector = match (&*latest, &self.selector) {
-            (Some(run), _) if run.is_alive(&self.folders) => return Ok(run.clone()),
+            (Some(run), _) if run.is_alive() => return Ok(run.clone()),
             // What was meant for one app must not reach the next that happens to run.
             (Some(run), Selector::Any) => &Selector::Id(run.app().id.to_string()),
             (_, selector) => selector,

@@ -23,6 +23,7 @@ mod message;
 mod owner;
 mod pipe;
 mod port;
+mod presence;
 mod private;
 mod seats;
 mod service;
@@ -39,6 +40,7 @@ pub use http::{HttpPort, HttpResponse, McpHandler};
 pub use key::{ControlKey, NotAKey};
 pub use limits::Limits;
 pub use port::ControlPort;
+pub use presence::Presence;
 pub use service::Service;
 #[cfg(unix)]
 pub use unix_socket::UnixSocket;

@@ -23,6 +23,7 @@ pub(crate) struct HeldFile {
 }
 
 /// An existing file of this user's, opened without following a symlink.
+#[derive(Debug)]
 pub(crate) struct FoundFile(File);
 
 /// Creates the folder and its parents as needed, then checks it.
@@ -97,7 +98,8 @@ impl FoundFile {
     pub(crate) fn is_held(&self) -> bool {
         // Shared where possible, so that two readers do not take each other for the writer.
         let attempt = if cfg!(windows) { self.0.try_lock() } else { self.0.try_lock_shared() };
-        matches!(attempt, Err(TryLockError::WouldBlock))
+        // A lock that stayed would pass for the writer's.
+        matches!(attempt.map(|()| self.0.unlock()), Err(TryLockError::WouldBlock))
     }
 
     pub(crate) fn text(&self) -> io::Result<String> {

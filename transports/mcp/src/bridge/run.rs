@@ -1,18 +1,17 @@
 //! One run of the app, from its start to its exit.
 
-use std::{collections::HashSet, fs, time::SystemTime};
+use std::collections::HashSet;
 
 use parking_lot::Mutex;
 use transom_core::{Error, Ref};
 use transom_protocol::{Call, Endpoint, Reply};
-use transom_wire::{App, Client, Folders};
+use transom_wire::{App, Client, Folders, Presence};
 
 use super::refs;
 
 pub(super) struct Run {
     app: App,
-    /// Tells two runs apart where process ids repeat, as they do in containers.
-    announced: Option<SystemTime>,
+    presence: Presence,
     client: Client,
     /// After a restart, the refs that this run has shown. Each run counts from `e1`, so any other
     /// could be an earlier run's name for something else.
@@ -21,17 +20,16 @@ pub(super) struct Run {
 
 impl Run {
     pub(super) fn new(folders: &Folders, app: App, client: Client, is_restart: bool) -> Self {
-        let (announced, shown) = (announced(folders, &app), is_restart.then(Mutex::default));
-        Self { app, announced, client, shown }
+        let (presence, shown) = (folders.follow(&app), is_restart.then(Mutex::default));
+        Self { app, presence, client, shown }
     }
 
     pub(super) fn app(&self) -> &App {
         &self.app
     }
 
-    pub(super) fn is_alive(&self, folders: &Folders) -> bool {
-        folders.apps().is_ok_and(|apps| apps.contains(&self.app))
-            && announced(folders, &self.app) == self.announced
+    pub(super) fn is_alive(&self) -> bool {
+        self.presence.is_running()
     }
 
     pub(super) async fn call(&self, call: Call) -> Reply {
@@ -45,9 +43,4 @@ impl Run {
         shown.lock().extend(refs::shown_in(&reply));
         reply
     }
-}
-
-fn announced(folders: &Folders, app: &App) -> Option<SystemTime> {
-    let file = folders.runtime().ok()?.join(format!("{}-{}.json", app.id, app.pid));
-    fs::metadata(file).and_then(|file| file.modified()).ok()
 }
