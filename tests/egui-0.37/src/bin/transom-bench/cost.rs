@@ -10,7 +10,7 @@ use transom::{
 
 use crate::{
     Options, median, millis,
-    rows::{HUGE, Rows, SIZE, SIZES},
+    rows::{Rows, SIZE, SIZES, HUGE},
     table_head,
 };
 
@@ -22,9 +22,6 @@ pub(crate) struct Stepped {
 }
 
 pub(crate) fn run(options: &Options) -> Result<(), AppError> {
-    if !options.wants("passes") {
-        return Ok(());
-    }
     let columns = [
         "Pass, ms",
         "No caller yet",
@@ -33,7 +30,7 @@ pub(crate) fn run(options: &Options) -> Result<(), AppError> {
         "In-app get, µs",
     ];
     table_head("Nodes", &columns);
-    for (nodes, rows) in SIZES.into_iter().chain([HUGE]) {
+    for (nodes, rows) in sizes(options, "Passes") {
         let folders = [tempfile::tempdir()?, tempfile::tempdir()?];
         let [waiting, serving] =
             folders.each_ref().map(|it| Stepped::open(rows, Folders::at(it.path())));
@@ -56,6 +53,12 @@ pub(crate) fn run(options: &Options) -> Result<(), AppError> {
         );
     }
     Ok(())
+}
+
+/// The nodes and rows of each app that is wanted.
+pub(crate) fn sizes(options: &Options, topic: &str) -> Vec<(usize, usize)> {
+    let is_wanted = |(nodes, _): &_| options.wants(&format!("{topic}, {nodes} nodes"));
+    SIZES.into_iter().chain([HUGE]).filter(is_wanted).collect()
 }
 
 impl Stepped {

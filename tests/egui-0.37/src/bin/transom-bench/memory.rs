@@ -7,9 +7,8 @@ use transom::{AppError, Folders};
 
 use crate::{
     Options,
-    cost::Stepped,
+    cost::{Stepped, sizes},
     lines::Process,
-    rows::{HUGE, SIZES},
     table_head,
 };
 
@@ -28,9 +27,6 @@ pub(crate) enum Stage {
 }
 
 pub(crate) fn run(options: &Options) -> Result<(), AppError> {
-    if !options.wants("memory") {
-        return Ok(());
-    }
     let columns = [
         "App, MiB",
         "No caller yet, MiB",
@@ -39,7 +35,7 @@ pub(crate) fn run(options: &Options) -> Result<(), AppError> {
         "Wake-ups in a second",
     ];
     table_head("Nodes", &columns);
-    for (nodes, rows) in SIZES.into_iter().chain([HUGE]) {
+    for (nodes, rows) in sizes(options, "Memory") {
         let [plain, waiting, accessible, serving] =
             [Stage::Plain, Stage::Waiting, Stage::Accessible, Stage::Serving]
                 .map(|it| observe(it, rows));
