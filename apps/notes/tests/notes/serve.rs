@@ -27,7 +27,7 @@ const BAD_LINES: &[(&[u8], &str, &str)] = &[
     (br#"{"method": "ui.type", "params": {"text": 3}}"#, "text: invalid type", "takes text"),
     (br#"{"method": "ui.press", "params": {"keys": "Entr"}}"#, "not a key", "such as Enter"),
     (br#"{"method": "ui.wait", "params": {"timeout_ms": -1}}"#, "timeout_ms: ", "ui.wait takes"),
-    (br#"{"method": "ui.get", "params": {"ref": 1, "what": "hue"}}"#, "`hue`", "`checked`"),
+    (br#"{"method": "ui.get", "params": {"ref": 1, "what": "hue"}}"#, "not a property", "checked"),
     (br#"{"method": "engine.execute", "params": {}}"#, "missing field `command`", "takes command"),
 ];
 

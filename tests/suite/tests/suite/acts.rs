@@ -262,6 +262,7 @@ fn a_scroll_that_moves_nothing_says_so() {
             (0..100).for_each(|row| drop(ui.label(format!("Row {row}"))));
         });
     });
+    app.ok("ui.wait", json!({ "for": "idle" }));
     let results = [-50, 50, 100_000, 50].map(|dy| app.ok("ui.scroll", json!({ "dy": dy })));
     assert_eq!(
         results,

@@ -147,3 +147,18 @@ fn a_batch_ends_once_its_errors_are_too_large() {
     let steps = steps.as_array().unwrap();
     assert!(steps.len() < 400 && steps.last().unwrap()["detail"]["kind"] == "limit");
 }
+
+#[test]
+fn a_long_batch_lets_frames_through() {
+    let mut app = app(Vec::new(), |ui, frames| {
+        if ui.button("Slow").agent_id("slow").clicked() {
+            std::thread::sleep(Duration::from_millis(30));
+            frames.push(ui.ctx().cumulative_frame_nr());
+        }
+    });
+    let steps = vec![json!({ "method": "ui.click", "params": { "id": "slow" } }); 12];
+    app.ok("ui.batch", json!({ "steps": steps }));
+    let frames = app.state();
+    assert_eq!(frames.len(), 12);
+    assert!(frames.chunk_by(PartialEq::eq).all(|clicks| clicks.len() <= 4), "{frames:?}");
+}
