@@ -9,6 +9,7 @@ mod value;
 
 use std::{fmt, time::Duration};
 
+pub(crate) use pointer::click_on;
 pub(crate) use turn::{Plan, Turn};
 pub use value::Setting;
 

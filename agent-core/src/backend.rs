@@ -34,6 +34,11 @@ pub trait Backend: Send + Sync + 'static {
         None
     }
 
+    /// The tree with the items of its closed menus in it, if they can be read. It is not published.
+    fn unfolded(&self) -> Option<BoxFuture<'static, Result<Arc<Tree>, Error>>> {
+        None
+    }
+
     /// Whether it can do this at all. The methods that need what it lacks are not offered.
     fn can(&self, _ability: Ability) -> bool {
         true
@@ -66,6 +71,8 @@ pub enum Ability {
     Errand,
     /// [`Effect::Quit`](crate::Effect::Quit).
     Quit,
+    /// Listing and running menu items: as commands with [`Self::Errand`], and else as widgets.
+    Menus,
 }
 
 /// The half of the surface that a backend's own thread calls. Dropping it closes the surface.

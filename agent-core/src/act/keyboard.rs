@@ -20,7 +20,7 @@ enum Editing {
 }
 
 impl Turn {
-    pub(super) async fn press(&self, mut chords: &[Chord]) -> Result<(), Error> {
+    pub(crate) async fn press(&self, mut chords: &[Chord]) -> Result<(), Error> {
         let steers = self.access().surface.can(Ability::Steer);
         while let Some((&chord, rest)) = chords.split_first() {
             if let Some((id, length)) = self.look(|sight| shortcut(sight, chords)).await? {

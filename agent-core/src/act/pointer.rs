@@ -87,7 +87,7 @@ impl Turn {
 }
 
 /// The plan that clicks an element, or first reveals it.
-pub(super) fn click_on<'a>(sight: &Sight<'a>, element: Element<'a>) -> Result<Plan, Error> {
+pub(crate) fn click_on<'a>(sight: &Sight<'a>, element: Element<'a>) -> Result<Plan, Error> {
     Ok(spot_on(sight, element, Use::Act)?.click(Click::default()))
 }
 

@@ -3,6 +3,7 @@
 mod act;
 mod find;
 mod line;
+mod menus;
 mod mirror;
 mod news;
 mod object;
@@ -98,7 +99,7 @@ impl Platform for AtSpi {
             name: self.name.clone(),
             pid: self.pid,
             toolkit: self.version.clone(),
-            abilities: on_x11.chain([Ability::Scroll]).collect(),
+            abilities: on_x11.chain([Ability::Scroll, Ability::Menus]).collect(),
             reports_changes: self.toolkit.reports_changes(),
         }
     }
@@ -125,6 +126,12 @@ impl Platform for AtSpi {
             Mended::Changed => Update::Windows(self.windows()?),
             Mended::InDoubt => Update::Unknown,
         })
+    }
+
+    async fn with_closed_menus(&mut self) -> Result<Vec<Node>, Error> {
+        let mut tops = self.windows()?;
+        self.unfold(&mut tops).await?;
+        Ok(tops)
     }
 
     fn since_input(&self) -> Option<Duration> {

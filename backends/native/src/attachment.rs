@@ -1,9 +1,9 @@
 //! The handle on an attached app.
 
-use std::thread;
+use std::{sync::Arc, thread};
 
 use tokio::sync::{mpsc, oneshot};
-use transom_core::{Ability, Backend, BoxFuture, Error, Feed, Handle};
+use transom_core::{Ability, Backend, BoxFuture, Error, Feed, Handle, Tree};
 
 use crate::{
     AttachError, Profile, Rules, Survey,
@@ -127,6 +127,12 @@ impl Backend for Native {
         let (answer, refreshed) = oneshot::channel();
         _ = self.0.orders.send(Order::Refresh(answer));
         Some(Box::pin(async { refreshed.await.unwrap_or(Err(GONE)) }))
+    }
+
+    fn unfolded(&self) -> Option<BoxFuture<'static, Result<Arc<Tree>, Error>>> {
+        let (answer, tree) = oneshot::channel();
+        _ = self.0.orders.send(Order::Unfold(answer));
+        Some(Box::pin(async { tree.await.unwrap_or(Err(GONE)) }))
     }
 
     fn can(&self, ability: Ability) -> bool {

@@ -37,6 +37,11 @@ pub(crate) trait Platform {
         Ok(Update::Unknown)
     }
 
+    /// The last reading, with as much of its menu bars' closed menus as can be read.
+    async fn with_closed_menus(&mut self) -> Result<Vec<Node>, Error> {
+        Err(lacks("listing menus"))
+    }
+
     /// How long ago a key or a button was last pressed in the app, if that is known.
     fn since_input(&self) -> Option<Duration> {
         None

@@ -47,6 +47,7 @@ pub(crate) enum Order {
     Serve(Feed),
     Wake,
     Refresh(oneshot::Sender<Result<(), Error>>),
+    Unfold(oneshot::Sender<Result<Arc<Tree>, Error>>),
     Survey(oneshot::Sender<Result<Survey, Error>>),
 }
 
@@ -115,6 +116,7 @@ impl<P: Platform> Worker<P> {
                     Order::Serve(new) => feed = Some(new),
                     Order::Wake => {}
                     Order::Refresh(answer) => readers.push(answer),
+                    Order::Unfold(answer) => _ = answer.send(self.unfolded().await),
                     Order::Survey(answer) => _ = answer.send(self.survey().await),
                 }
             }
@@ -135,6 +137,13 @@ impl<P: Platform> Worker<P> {
     async fn survey(&mut self) -> Result<Survey, Error> {
         self.read().await?;
         Ok(Survey::new(self.platform.profile(), &self.panes, &self.rules))
+    }
+
+    async fn unfolded(&mut self) -> Result<Arc<Tree>, Error> {
+        self.catch_up().await?;
+        let tops = self.platform.with_closed_menus().await;
+        let tops = self.noting_the_end(tops)?;
+        Ok(Arc::new(publish::tree(&self.arrange(tops), &self.rules, &Window::default())))
     }
 
     async fn refresh(&mut self, feed: &Feed) -> Result<(), Error> {

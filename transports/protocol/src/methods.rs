@@ -8,6 +8,7 @@ pub(crate) mod docs;
 pub(crate) mod engine;
 pub(crate) mod events;
 pub(crate) mod input;
+pub(crate) mod menu;
 pub(crate) mod read;
 pub(crate) mod rights;
 pub(crate) mod screenshot;

@@ -7,8 +7,8 @@ use transom_core::{Ability, BoxFuture, Capability, Grant};
 use crate::{
     Fault, Object, Reply,
     methods::{
-        Context, Handler, agent, app, batch, devtools, docs, engine, events, input, read, rights,
-        screenshot, tree,
+        Context, Handler, agent, app, batch, devtools, docs, engine, events, input, menu, read,
+        rights, screenshot, tree,
     },
     params, reply, schema,
 };
@@ -63,8 +63,8 @@ pub static METHODS: &[Method] = {
         Method::new::<engine::List>("engine.commands", Read, READ, App, "List the app's commands.").tool("list_commands"),
         Method::new::<engine::Execute>("engine.execute", Effect, ANY, Commands, "Run a command.").tool("execute"),
         Method::new::<engine::Batch>("engine.batch", Effect, ANY, Commands, "Run commands in order.").tool("batch"),
-        Method::new::<engine::Menus>("ui.menu.list", Read, READ, Ui, "The menu tree.").tool("ui_menu_list").takes(Ability::Errand),
-        Method::new::<engine::Invoke>("ui.menu.invoke", Effect, ANY, Ui, "Run a menu item.").tool("ui_menu_invoke").takes(Ability::Errand),
+        Method::new::<menu::List>("ui.menu.list", Read, READ, Ui, "The menu tree.").tool("ui_menu_list").takes(Ability::Menus),
+        Method::new::<menu::Invoke>("ui.menu.invoke", Effect, ANY, Ui, "Run a menu item.").tool("ui_menu_invoke").takes(Ability::Menus),
         Method::new::<engine::SetView>("ui.set", Effect, ACT, View, "Set the app's view state.").tool("ui_set"),
 
         Method::new::<app::Quit>("app.quit", Effect, ACT, App, "Ask the app to close.").takes(Ability::Quit),

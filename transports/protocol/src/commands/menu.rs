@@ -36,7 +36,7 @@ pub enum MenuEntry {
     Submenu {
         /// Its name.
         label: String,
-        /// A menu can always be opened.
+        /// Whether it can be opened. A menu of commands always can.
         enabled: bool,
         /// Its lines.
         children: Vec<Self>,

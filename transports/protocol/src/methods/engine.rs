@@ -1,4 +1,4 @@
-//! The methods that run the app's own code: commands, menus, view state and scenes.
+//! The methods that run the app's own code: commands, view state and scenes.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use super::{
     batch::{Finished, Name, conclude, within_limit},
 };
 use crate::{
-    CommandInfo, Fault, Manifest, MenuEntry, Object, Reply, Status,
+    CommandInfo, Fault, Manifest, Object, Reply, Status,
     commands::{SCENE, SET_VIEW, STATUSES, Signature, suggestions},
     result_of,
 };
@@ -43,6 +43,10 @@ pub(crate) struct Execute {
 }
 
 impl Execute {
+    pub(super) fn bare(command: String) -> Self {
+        Self { command, params: None }
+    }
+
     /// Params are checked here, so that bad ones never reach the UI thread.
     fn order(self, access: &Access, manifest: &Manifest) -> Result<Order, Error> {
         let Some(command) = manifest.commands.iter().find(|it| it.signature.name == self.command)
@@ -81,35 +85,6 @@ impl Handler for Batch {
         let total = names.len();
         let finish = |(name, result)| Finished::new(Name::Command(name), as_reply(result));
         conclude(names.into_iter().zip(results).map(finish).collect(), total)
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Menus {}
-
-impl Handler for Menus {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
-        let statuses = statuses(&context).await?;
-        let menus = context.app.offer.manifest.menus(&statuses);
-        Ok(MenuBar { menus })
-    }
-}
-
-#[derive(Serialize)]
-struct MenuBar {
-    menus: Vec<MenuEntry>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Invoke {
-    id: String,
-}
-
-impl Handler for Invoke {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
-        Execute { command: self.id, params: None }.run(context).await
     }
 }
 
@@ -156,7 +131,7 @@ pub(crate) async fn run_own(access: &Access, method: &Signature, params: Object)
 }
 
 /// The app is asked only if some command's status depends on its state.
-async fn statuses(Context { access, app }: &Context) -> Result<Vec<Status>, Fault> {
+pub(super) async fn statuses(Context { access, app }: &Context) -> Result<Vec<Status>, Fault> {
     let commands = &app.offer.manifest.commands;
     if !commands.iter().any(|command| command.has_status) {
         return Ok(vec![Status::default(); commands.len()]);

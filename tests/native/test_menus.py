@@ -1,0 +1,65 @@
+"""`ui.menu.*` on an app's own menu bar."""
+
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from apps import TOOLKITS, TRANSOM, RefusedError, form, piped, running
+
+
+def ids(entries: list[Any]) -> list[str]:
+    inside = [it for entry in entries for it in ids(entry.get("children", []))]
+    return [entry["id"] for entry in entries if "id" in entry] + inside
+
+
+@pytest.mark.parametrize("toolkit", TOOLKITS)
+def test_a_reader_lists_menus_and_opens_none(toolkit: str) -> None:
+    with form(toolkit) as app:
+        menus = app.call("ui.menu.list")["menus"]
+        assert [menu["label"] for menu in menus] == ["File"]
+        assert ids(menus) == ([] if toolkit == "gtk4" else ["File > Reset"])
+        with pytest.raises(RefusedError, match="--grant"):
+            app.call("ui.menu.invoke", id="File > Reset")
+        assert "Reset" not in app.outline()
+
+
+@pytest.mark.parametrize("toolkit", TOOLKITS)
+def test_an_item_is_run_by_its_path_and_a_miss_leaves_no_menu_open(toolkit: str) -> None:
+    with form(toolkit, "--grant", "operator") as app:
+        with pytest.raises(RefusedError, match=r'not_found.*"Res".*"Reset"'):
+            app.call("ui.menu.invoke", id="File > Res")
+        assert "Reset" not in app.outline()
+        app.call("ui.menu.invoke", id="file>reset")
+        assert 'label "Was reset"' in app.outline()
+
+
+@pytest.mark.parametrize("toolkit", TOOLKITS)
+@pytest.mark.parametrize("picks", ['name = "Reset"', 'role = "menu"'])
+def test_what_a_rule_excludes_is_neither_listed_nor_run(
+    toolkit: str, picks: str, tmp_path: Path
+) -> None:
+    rules = tmp_path / "rules.toml"
+    rules.write_text(f"[[rule]]\n{picks}\nexclude = true")
+    with form(toolkit, "--grant", "operator", "--rules", rules) as app:
+        assert ids(app.call("ui.menu.list")["menus"]) == []
+        with pytest.raises(RefusedError, match="not_found"):
+            app.call("ui.menu.invoke", id="File > Reset")
+        assert 'label "Ready"' in app.outline()
+
+
+def test_an_item_of_a_submenu_is_listed_with_its_tick_and_run() -> None:
+    with (
+        running(["mousepad", "--disable-server"]) as editor,
+        piped(TRANSOM, "attach", editor.pid, "serve", "--grant", "operator") as app,
+    ):
+
+        def item() -> Any:
+            entry = {"children": app.call("ui.menu.list")["menus"]}
+            for label in ["Document", "Line Ending", "Mac (CR)"]:
+                [entry] = [it for it in entry["children"] if it.get("label") == label]
+            return entry
+
+        assert item()["checked"] is False
+        app.call("ui.menu.invoke", id=item()["id"])
+        assert item()["checked"] is True
