@@ -125,7 +125,7 @@ fn params_nest_a_hundred_levels_deep_and_not_two_hundred() {
 #[test]
 fn mcp_on_a_pipe_skips_a_line_that_nests_too_deep_and_goes_on() {
     let user = User::new();
-    let mut app = user.start("mcp");
+    let app = user.start("mcp");
     let deep = tool_call("ui_find", &json!({ "text": nested(200) }));
     writeln!(app.process.stdin.as_ref().unwrap(), "{deep}").unwrap();
     Way { carrier: Box::new(app), name: "mcp" }.title();

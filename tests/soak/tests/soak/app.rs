@@ -93,5 +93,7 @@ fn spawn(folder: &TempDir) -> Child {
     let stderr = File::options().create(true).append(true).open(folder.path().join("stderr"));
     let mut command = Command::new(env!("CARGO_BIN_EXE_tally"));
     command.arg(folder.path().join("journal")).env("TRANSOM_DIR", folder.path().join("run"));
+    // Otherwise glibc keeps the peak of each thread, and resident memory says little of what is in use.
+    command.envs([("MALLOC_ARENA_MAX", "1"), ("MALLOC_MMAP_THRESHOLD_", "131072")]);
     command.stderr(stderr.unwrap()).spawn().unwrap()
 }

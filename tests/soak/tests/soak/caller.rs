@@ -76,8 +76,8 @@ impl Caller {
             0 => Call("ui.screenshot", "screenshot", json!({ "max_px": 100 })),
             1..60 => Call("ui.snapshot", "ui_snapshot", json!({})),
             60..80 => Call("ui.wait", "ui_wait", json!({ "text": "never", "timeout_ms": 20 })),
-            // Never polled or ended.
-            80..90 => Call("events.subscribe", "events_subscribe", json!({})),
+            // Never polled or ended. Queues of the usual size would take minutes to reach their bound.
+            80..90 => Call("events.subscribe", "events_subscribe", json!({ "capacity": 4 })),
             _ => Call("ui.get", "ui_get", json!({ "target": self.field() })),
         };
         if let Err(error) = self.ask(link, &call)? {

@@ -22,8 +22,8 @@ use crate::{
 
 const CALLERS: usize = 16;
 
-/// What the allocator may keep of the largest requests.
-const MEMORY_SLACK_KIB: usize = 16 << 10;
+/// Room for fragmentation, and for code that is paged in late.
+const MEMORY_SLACK_KIB: usize = 4 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Restart {
