@@ -36,7 +36,7 @@ pub struct Filter {
     pub roles: Vec<Role>,
     /// How many to hold between polls. Beyond that the oldest are dropped.
     pub capacity: Option<usize>,
-    /// Also `focused` and `invoked`, and each event's `frame` and `tier`: what a recorder needs.
+    /// Also `focused` and `invoked`, and each event's `turn` and `tier`: what a recorder needs.
     pub detail: bool,
 }
 
@@ -84,10 +84,10 @@ pub struct Event {
     /// The subscriber itself did.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub own: bool,
-    /// With [`Filter::detail`]: the same for events that came in one frame. It counts only the
-    /// frames that this subscription was told of.
+    /// With [`Filter::detail`]: the same for one input and what followed from it. It counts only
+    /// the turns that this subscription was told of.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub frame: Option<u64>,
+    pub turn: Option<u64>,
     /// With [`Filter::detail`]: the tier of its element or command.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tier: Option<Tier>,

@@ -1,9 +1,11 @@
 //! What an app's author declares about content.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// How sensitive content is. Later tiers are stricter.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Tier {
     /// Any reader sees it.

@@ -83,6 +83,8 @@ pub struct Window {
     pub at_rest: bool,
     /// What has changed since the last tree follows from the person's input.
     pub person_acted: bool,
+    /// It follows from input that an earlier tree has begun to show, as a drag or a late result does.
+    pub input_goes_on: bool,
     /// What was done since the last tree that no tree shows.
     pub gestures: Vec<(Handle, Gesture)>,
 }

@@ -26,21 +26,21 @@ pub(super) struct Queue {
     sent: Vec<Queued>,
     issued: u64,
     dropped: u64,
-    /// The number of the frame that is being told of, if the subscriber wants detail.
-    frame: Option<u64>,
-    issued_before_frame: u64,
+    /// The number of the latest event's turn, if the subscriber wants detail.
+    turn: Option<u64>,
+    /// The input that the latest event followed from, and the one that the next will.
+    told_input: Option<u64>,
+    input: u64,
 }
 
 impl Queue {
     pub(super) fn new(capacity: usize, detail: bool) -> Self {
-        Self { capacity, frame: detail.then_some(1), ..Self::default() }
+        Self { capacity, turn: detail.then_some(0), ..Self::default() }
     }
 
-    /// A frame with no events has no number, or gaps would show when withheld content changed.
-    pub(super) fn end_frame(&mut self) {
-        if std::mem::replace(&mut self.issued_before_frame, self.issued) < self.issued {
-            self.frame = self.frame.map(|frame| frame + 1);
-        }
+    /// Says which input the next events follow from.
+    pub(super) fn follow(&mut self, input: u64) {
+        self.input = input;
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -58,7 +58,7 @@ impl Queue {
             name: element.name().map(cut),
             value,
             tier: self
-                .frame
+                .turn
                 .map(|_| element.shown_tier().max(element.withheld().unwrap_or_default())),
             ..self.next(verb, by, own)
         };
@@ -104,9 +104,12 @@ impl Queue {
 
     fn next(&mut self, verb: Verb, by: Actor, own: bool) -> Event {
         self.issued += 1;
-        let (seq, frame) = (self.issued, self.frame);
+        // An input with no events gets no number, or gaps would show when withheld content changed.
+        let is_new = self.told_input.replace(self.input) != Some(self.input);
+        self.turn = self.turn.map(|turn| turn + u64::from(is_new));
+        let (seq, turn) = (self.issued, self.turn);
         let (reference, id, role, name, value, tier) = Default::default();
-        Event { seq, verb, reference, id, role, name, value, by, own, frame, tier }
+        Event { seq, verb, reference, id, role, name, value, by, own, turn, tier }
     }
 
     fn trim(&mut self) {

@@ -10,7 +10,7 @@ use super::{
     changes::Changes,
     queue::{Queue, Queued},
 };
-use crate::{Access, Caller, Element, Error, Grant, Tree, tree::Identity};
+use crate::{Access, Caller, Element, Error, Grant, Tree, Window, tree::Identity};
 
 /// How long a subscription lasts without a poll.
 const ABANDONED_AFTER: Duration = Duration::from_mins(5);
@@ -27,10 +27,20 @@ struct Roll {
     issued: u64,
     /// The commands since the last tree. They are told with the next, which shows what they did.
     invoked: Vec<Invoked>,
+    /// Counts the trees that do not merely show more of the person's last input.
+    inputs: u64,
 }
 
 /// A command, and the caller that it ran for unless that was the person.
 type Invoked = (Invocation, Option<Caller>);
+
+/// What one tree brings.
+struct News<'t> {
+    changes: Changes<'t>,
+    invoked: Vec<Invoked>,
+    input: u64,
+    by: Actor,
+}
 
 pub(super) struct Subscriber {
     owner: Access,
@@ -57,7 +67,14 @@ impl Subscribers {
     /// Queues what has happened between two trees. `actor` is the caller whose act is under way.
     pub(crate) fn announce(&self, old: &Tree, new: &Tree, actor: Option<&Caller>, now: Duration) {
         let all: Vec<_> = self.roll(now).entries.iter().map(|(_, it)| it.clone()).collect();
-        let invoked = std::mem::take(&mut self.0.lock().invoked);
+        let (invoked, input) = {
+            let mut roll = self.0.lock();
+            let goes_on = |window: &Window| window.person_acted && window.input_goes_on;
+            let goes_on =
+                new.windows().iter().any(goes_on) && old.windows().iter().any(|it| it.person_acted);
+            roll.inputs += u64::from(!goes_on || actor.is_some());
+            (std::mem::take(&mut roll.invoked), roll.inputs)
+        };
         if all.is_empty() {
             return;
         }
@@ -70,11 +87,12 @@ impl Subscribers {
             None if new.windows().iter().any(|window| window.person_acted) => Actor::Person,
             None => Actor::App,
         };
+        let news = News { changes, invoked, input, by };
         for subscriber in all {
             match subscriber.owner.grant() {
                 Ok(grant) if grant.covers(Grant::READER) => {
                     let own = actor == Some(subscriber.owner.caller());
-                    subscriber.tell(&changes, &invoked, grant, by, own);
+                    subscriber.tell(&news, grant, own);
                 }
                 _ => self.remove(&subscriber),
             }
@@ -162,7 +180,8 @@ impl Subscriber {
         Poll { subscriber: self, number }
     }
 
-    fn tell(&self, changes: &Changes<'_>, invoked: &[Invoked], grant: Grant, by: Actor, own: bool) {
+    fn tell(&self, news: &News<'_>, grant: Grant, own: bool) {
+        let &News { ref changes, ref invoked, input, by } = news;
         let Filter { verbs, roles, detail, .. } = &self.filter;
         let wants = |verb| verbs.is_empty() || verbs.contains(&verb);
         let is_about = |element: Element<'_>| {
@@ -170,6 +189,7 @@ impl Subscriber {
                 && self.scope.is_none_or(|scope| element.is_within(scope))
         };
         self.state.send_if_modified(|State { queue, .. }| {
+            queue.follow(input);
             if *detail && wants(Verb::Invoked) && roles.is_empty() && self.scope.is_none() {
                 for (it, actor) in
                     invoked.iter().filter(|(it, _)| grant.covers(Grant::to_read(it.tier)))
@@ -196,7 +216,6 @@ impl Subscriber {
             if has_changed && wants(Verb::UiChanged) {
                 queue.push_ui_changed(by, own);
             }
-            queue.end_frame();
             !queue.is_empty()
         });
     }

@@ -267,6 +267,7 @@ impl Pane {
             gestures: std::mem::take(&mut self.gestures),
             person_is_typing: self.person.is_typing(self.now),
             person_acted: self.person.take_credit(),
+            input_goes_on: self.person.take_sequel(),
             at_rest: self.repaint_delay(output) >= REST,
         };
         let tree = pass.into_tree(ctx, exposure);

@@ -12,6 +12,8 @@ pub(crate) struct Person {
     last_key: Option<f64>,
     /// For how many more trees a change counts as theirs: a result can show a pass late.
     credit: u8,
+    /// They have begun something since the last tree, and not only moved or let go.
+    has_begun: bool,
 }
 
 impl Person {
@@ -44,6 +46,8 @@ impl Person {
                     | Event::WindowFocused(_)
             )
         };
+        let lets_go = |event: &Event| matches!(event, Event::Key { pressed: false, .. });
+        self.has_begun |= !input.events.iter().all(|event| is_idle(event) || lets_go(event));
         !input.events.iter().all(is_idle)
     }
 
@@ -61,6 +65,11 @@ impl Person {
         let credit = self.credit;
         self.credit = credit.saturating_sub(1);
         credit > 0
+    }
+
+    /// Whether the next tree shows only more of what they did before the last.
+    pub(crate) fn take_sequel(&mut self) -> bool {
+        !std::mem::take(&mut self.has_begun)
     }
 
     pub(crate) fn is_typing(&self, now: f64) -> bool {

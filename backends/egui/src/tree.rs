@@ -53,6 +53,7 @@ pub(crate) struct Pass<'a> {
     pub(crate) gestures: Vec<(NodeId, Gesture)>,
     pub(crate) person_is_typing: bool,
     pub(crate) person_acted: bool,
+    pub(crate) input_goes_on: bool,
     pub(crate) at_rest: bool,
 }
 
@@ -143,6 +144,7 @@ impl Pass<'_> {
             person_is_typing: self.person_is_typing,
             at_rest: self.at_rest,
             person_acted: self.person_acted,
+            input_goes_on: self.input_goes_on,
             gestures,
         })
     }

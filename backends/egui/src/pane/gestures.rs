@@ -17,9 +17,10 @@ pub(super) fn of_input(
         Event::AccessKitActionRequest(request) if request.action == Action::Click => {
             Some((request.target_node, Gesture::Click))
         }
-        Event::Key { key: key @ (Key::Enter | Key::Space), pressed: true, .. } => {
+        Event::Key { key: key @ (Key::Enter | Key::Space), pressed: true, modifiers, .. } => {
             let focus = focus?;
             match TextEditState::load(ctx, focus) {
+                Some(_) if modifiers.command || modifiers.ctrl => None,
                 Some(_) => (*key == Key::Enter).then_some((focus.accesskit_id(), Gesture::Submit)),
                 None => Some((focus.accesskit_id(), Gesture::Click)),
             }

@@ -23,7 +23,7 @@ pub(crate) struct Subscribe {
     #[serde(default)]
     role: List<Role>,
     capacity: Option<usize>,
-    /// Also focused and invoked, and each event's frame and tier
+    /// Also focused and invoked, and each event's turn and tier
     #[serde(default)]
     #[schemars(extend("unlisted" = true))]
     detail: bool,
