@@ -60,8 +60,17 @@ struct Patient {
 impl Connection {
     /// Call it within the runtime.
     pub(crate) fn driver(&self, console: Console) -> Result<Driver, Error> {
+        self.driver_for(&self.choice.selector()?, console)
+    }
+
+    /// The same, for this app.
+    pub(crate) fn driver_for(
+        &self,
+        selector: &Selector,
+        console: Console,
+    ) -> Result<Driver, Error> {
         let Self { call_timeout, consent_timeout, .. } = *self;
-        let client = self.client()?.with_name(NAME);
+        let client = self.client(selector)?.with_name(NAME);
         let endpoint = Arc::new(Patient { client, call_timeout, consent_timeout });
         let clock = Arc::new(TokioClock::new(tokio::runtime::Handle::current()));
         // A client sends its own credential and name, whatever the peer.
@@ -69,14 +78,13 @@ impl Connection {
         Ok(if console.json { driver } else { driver.text_only() })
     }
 
-    fn client(&self) -> Result<Client, Error> {
-        let selector = self.choice.selector()?;
-        let folders = match (&self.key_dir, &selector) {
+    fn client(&self, selector: &Selector) -> Result<Client, Error> {
+        let folders = match (&self.key_dir, selector) {
             (None, _) => choice::folders()?,
             (Some(folder), Selector::Port(_)) => Folders::at(folder),
             (Some(_), _) => return Err(Error::Usage("--key-dir goes with --port".to_owned())),
         };
-        let (address, own) = route(&folders, &selector)?;
+        let (address, own) = route(&folders, selector)?;
         let client = Client::new(address);
         Ok(match (std::env::var("TRANSOM_TOKEN").unwrap_or_default().trim(), own) {
             ("", Credential::KeyOf(port)) => {

@@ -103,7 +103,11 @@ impl Error {
     fn exit_code(&self) -> ExitCode {
         match self {
             Self::Usage(_) => USAGE_ERROR.into(),
-            Self::Script(it) if it.fault().kind() == Some("bad_script") => USAGE_ERROR.into(),
+            Self::Script(it)
+                if matches!(it.fault().kind(), Some("bad_script" | "missing_variable")) =>
+            {
+                USAGE_ERROR.into()
+            }
             _ => ExitCode::FAILURE,
         }
     }
@@ -153,6 +157,12 @@ fn hint(fault: &Fault) -> String {
             "\nhint: start the app with a control port, or set TRANSOM_TOKEN to a JWT that is \
              signed for this app and has not expired"
                 .to_owned()
+        }
+        _ if fault.kind() == Some("missing_variable") => {
+            let names = fault.detail.as_ref().and_then(|it| it.get("variables")?.as_array());
+            let names = names.into_iter().flatten().filter_map(Value::as_str);
+            let names: Vec<_> = names.map(crate::run::environment_name).collect();
+            format!("\nhint: set {}, or give --var NAME=VALUE", names.join(", "))
         }
         Some(missing) if fault.kind() == Some("needs_grant") => {
             let missing: Vec<_> = missing.iter().filter_map(Value::as_str).collect();

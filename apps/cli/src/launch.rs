@@ -7,20 +7,23 @@ use std::{ffi::OsString, process::ExitStatus, time::Duration};
 
 use clap::Args;
 use notify::{RecursiveMode, Watcher};
-use serde::Serialize;
+use serde::{Serialize, de::IgnoredAny};
 use serde_json::json;
 use tokio::sync::watch;
 use transom_protocol::Fault;
 use transom_script::{Output, one_line};
-use transom_wire::{App, Folders};
+use transom_wire::{App, Folders, Selector};
 
 use self::{family::Family, log::Log};
 use crate::{
-    apps,
-    choice::{self, Choice},
-    console::Error,
+    apps, choice,
+    connection::Connection,
+    console::{Console, Error},
     signals::interruption,
 };
+
+/// The app is ready, whether or not it answers in this time.
+const PING_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -53,7 +56,8 @@ enum Mishap {
 }
 
 impl Launch {
-    pub(crate) async fn run(self, choice: &Choice) -> Result<Output, Error> {
+    pub(crate) async fn run(self, connection: &Connection) -> Result<Output, Error> {
+        let choice = &connection.choice;
         let folders = choice::folders()?;
         let (_watcher, changes) = watch_folder(&folders)?;
         let interrupted = interruption().map_err(Error::failed)?;
@@ -70,7 +74,10 @@ impl Launch {
         };
         let mishap = tokio::select! {
             biased;
-            app = announcement(&folders, changes, is_ours) => return ready(&app?, log),
+            app = announcement(&folders, changes, is_ours) => {
+                let app = app?;
+                return ready(&app, &next_step(&app, connection).await, log);
+            }
             status = family.exit() => Mishap::Exited(status.map_err(Error::failed)?),
             () = tokio::time::sleep(Duration::from_millis(self.timeout)) => Mishap::TimedOut(self.timeout),
             () = interrupted => Mishap::Interrupted,
@@ -108,10 +115,27 @@ async fn announcement(
     }
 }
 
-fn ready(app: &App, log: Log) -> Result<Output, Error> {
+/// A ping raises no prompt, and is refused only if nobody could let this program in.
+async fn next_step(app: &App, connection: &Connection) -> String {
+    let snapshot = format!("transom --pid {} snapshot", app.pid);
+    let Ok(driver) = connection.driver_for(&Selector::Pid(app.pid), Console::new(false)) else {
+        return snapshot;
+    };
+    let ping = driver.ask::<IgnoredAny>("app.ping", json!({}));
+    match tokio::time::timeout(PING_TIMEOUT, ping).await {
+        Ok(Err(fault)) if fault.is_unauthorized() => format!(
+            "this app will not let transom in, and has nobody to ask. Set TRANSOM_TOKEN to a JWT \
+             that it accepts, or end process {} and launch it with a control port",
+            app.pid
+        ),
+        _ => snapshot,
+    }
+}
+
+fn ready(app: &App, next_step: &str, log: Log) -> Result<Output, Error> {
     let log = log.keep();
-    let (line, pid, path) = (apps::line(app), app.pid, one_line(&log));
-    let text = format!("{line}\nlog: {path}\nnext: transom --pid {pid} snapshot");
+    let (line, path) = (apps::line(app), one_line(&log));
+    let text = format!("{line}\nlog: {path}\nnext: {next_step}");
     Ok(Output::new(&Launched { app, log: &log }, &text)?)
 }
 

@@ -5,8 +5,10 @@ mod attach;
 mod choice;
 mod connection;
 mod console;
+mod exposure;
 mod launch;
 mod mcp;
+mod record;
 mod run;
 mod signals;
 mod token;
@@ -42,6 +44,7 @@ Examples:
 Environment:
   TRANSOM_DIR    where apps announce themselves, in place of the per-user folder
   TRANSOM_TOKEN  a JWT to show, in place of the control key or pairing
+  TRANSOM_VAR_X  the value of ${x} in a script
 
 Exit codes: 0 ok, 1 failed, 2 usage error.";
 
@@ -72,6 +75,10 @@ enum Task {
     /// Run a .ui script, up to its first failure
     #[command(visible_alias = "batch")]
     Run(run::Run),
+    /// Write what is done in the app as a .ui script
+    Record(record::Record),
+    /// List what a grant can read and do, or check that nothing new is exposed
+    Exposure(exposure::Survey),
     /// Print the app's events as they happen, one a line
     Watch(watch::Watch),
     /// Serve an app to an MCP client, on standard input and output
@@ -104,12 +111,14 @@ impl Task {
         let choice = &connection.choice;
         match self {
             Self::Apps => apps::list(console).map(Some),
-            Self::Launch(launch) => block_on(launch.run(choice)).map(Some),
+            Self::Launch(launch) => block_on(launch.run(connection)).map(Some),
             Self::Attach(attach) => attach.run(choice.app.as_ref()),
             Self::Verb(verb) => {
                 block_on(async { Ok(Some(verb.run(&connection.driver(console)?).await?)) })
             }
             Self::Run(run) => block_on(run.run(connection, console)).map(Some),
+            Self::Record(record) => block_on(record.run(connection, console)).map(Some),
+            Self::Exposure(survey) => block_on(survey.run(connection, console)).map(Some),
             Self::Watch(watch) => block_on(watch.run(connection, console)).map(|()| None),
             Self::Mcp(mcp) => mcp.run(choice).map(|()| None),
             Self::Token(token) => token.mint(choice).map(Some),

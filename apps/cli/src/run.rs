@@ -1,6 +1,10 @@
 //! `transom run`.
 
-use std::path::PathBuf;
+use std::{
+    collections::BTreeMap,
+    env::{self, VarError},
+    path::PathBuf,
+};
 
 use clap::Args;
 use serde::Serialize;
@@ -15,6 +19,7 @@ use crate::{
 #[derive(Debug, Args)]
 #[command(after_help = "\
 A script has one verb a line, quoted as in a shell. It can also use echo, sleep <MS> and trace.
+${name} is a variable: its value comes from --var, or else from TRANSOM_VAR_NAME.
 
 Example:
   # Adding a note selects it.
@@ -31,6 +36,9 @@ pub(crate) struct Run {
     /// Where a failed step leaves the outline and a screenshot [default: the temporary folder]
     #[arg(long, value_name = "DIR")]
     save_in: Option<PathBuf>,
+    /// The value of a variable. Other users can see arguments, so put secrets in the environment
+    #[arg(long = "var", value_name = "NAME=VALUE")]
+    variables: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -46,6 +54,11 @@ struct Step<'a> {
     result: Box<RawValue>,
 }
 
+/// The prefix keeps a script from reading any other part of the environment.
+pub(crate) fn environment_name(variable: &str) -> String {
+    format!("TRANSOM_VAR_{}", variable.to_ascii_uppercase())
+}
+
 impl Run {
     pub(crate) async fn run(
         self,
@@ -57,7 +70,7 @@ impl Run {
         } else {
             Script::read(&self.file)
         };
-        let script = script.map_err(Error::Script)?;
+        let script = self.with_values(script.map_err(Error::Script)?)?;
         let mut driver = connection.driver(console)?;
         if let Some(folder) = &self.save_in {
             driver = driver.save_in(folder);
@@ -77,6 +90,37 @@ impl Run {
         run.await.map_err(Error::Script)?;
         let steps = if report.passed == 1 { "step" } else { "steps" };
         Ok(Output::new(&report, &format!("{} {steps} passed", report.passed))?)
+    }
+
+    /// No message quotes an argument: one with a slip in it could be a bare secret.
+    fn with_values(&self, script: Script) -> Result<Script, Error> {
+        let mut values: BTreeMap<_, Option<String>> =
+            script.variables().map(|name| (name.to_owned(), None)).collect();
+        for (assignment, number) in self.variables.iter().zip(1..) {
+            let (name, value) = assignment.split_once('=').unzip();
+            let Some(place) = name.and_then(|name| values.get_mut(&name.to_ascii_lowercase()))
+            else {
+                let names: Vec<_> = script.variables().collect();
+                return Err(Error::Usage(format!(
+                    "--var number {number} is not NAME=VALUE for a variable of the script, which has {}",
+                    if names.is_empty() {
+                        "none; one is written ${name}".to_owned()
+                    } else {
+                        names.join(", ")
+                    }
+                )));
+            };
+            *place = value.map(str::to_owned);
+        }
+        values.into_iter().try_fold(script, |script, (name, value)| {
+            match value.map_or_else(|| env::var(environment_name(&name)), Ok) {
+                Ok(value) => Ok(script.with_variable(&name, value)),
+                Err(VarError::NotPresent) => Ok(script),
+                Err(VarError::NotUnicode(_)) => {
+                    Err(Error::Usage(format!("{} is not UTF-8", environment_name(&name))))
+                }
+            }
+        })
     }
 
     fn progress(&self, step: &Passed<'_>) -> Option<String> {

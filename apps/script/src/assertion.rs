@@ -73,12 +73,14 @@ impl Assertion {
 
 impl Expected {
     async fn equals(&self, driver: &Driver, what: &str) -> Result<(), Fault> {
-        let (Self { target, expected }, actual) = (self, self.read(driver, what).await?);
+        let (target, actual) = (&self.target, self.read(driver, what).await?);
+        let expected = &driver.variables().expand(&self.expected);
         if actual == *expected {
             return Ok(());
         }
         let (wanted, got) = (Quoted(expected), Quoted(&actual));
-        let place = unseen_difference(expected, &actual).unwrap_or_default();
+        let place = unseen_difference(expected, &actual).filter(|_| *expected == self.expected);
+        let place = place.unwrap_or_default();
         Err(failed(
             &format!("the {what} of {target} to be {wanted}, and it is {got}{place}"),
             &actual,
@@ -86,7 +88,8 @@ impl Expected {
     }
 
     async fn is_contained(&self, driver: &Driver) -> Result<(), Fault> {
-        let (Self { target, expected }, actual) = (self, self.read(driver, "text").await?);
+        let (target, actual) = (&self.target, self.read(driver, "text").await?);
+        let expected = &driver.variables().expand(&self.expected);
         if actual.contains(expected) {
             return Ok(());
         }

@@ -12,6 +12,8 @@ use serde_json::Value;
 use transom_core::{Clock, Peer};
 use transom_protocol::{Call, Endpoint, Fault, Object, Reply, result_of};
 
+use crate::variables::Variables;
+
 /// What verbs and scripts run against.
 #[derive(Clone)]
 #[must_use]
@@ -21,12 +23,14 @@ pub struct Driver {
     clock: Arc<dyn Clock>,
     folder: PathBuf,
     wants_json: bool,
+    variables: Arc<Variables>,
 }
 
 impl Driver {
     /// Calls `endpoint` as `peer`. A script's `sleep` passes on `clock`.
     pub fn new(endpoint: Arc<dyn Endpoint>, peer: Peer, clock: Arc<dyn Clock>) -> Self {
-        Self { endpoint, peer, clock, folder: std::env::temp_dir(), wants_json: true }
+        let (folder, variables) = (std::env::temp_dir(), Arc::default());
+        Self { endpoint, peer, clock, folder, wants_json: true, variables }
     }
 
     /// Puts what a failed step leaves, and screenshots with no path, in `folder`. By default they
@@ -51,12 +55,26 @@ impl Driver {
         self.call_exactly(method, params).await
     }
 
-    pub(crate) async fn call_exactly(&self, method: &str, params: Object) -> Reply {
+    pub(crate) async fn call_exactly(&self, method: &str, mut params: Object) -> Reply {
+        params.values_mut().for_each(|value| self.variables.expand_json(value));
         self.endpoint.call(Call::new(self.peer.clone(), method, params)).await
     }
 
     pub(crate) async fn sleep(&self, ms: u64) {
         self.clock.sleep(Duration::from_millis(ms)).await;
+    }
+
+    pub(crate) fn now(&self) -> Duration {
+        self.clock.now()
+    }
+
+    /// One that puts these values in the place of their markers.
+    pub(crate) fn with_variables(&self, variables: Arc<Variables>) -> Self {
+        Self { variables, ..self.clone() }
+    }
+
+    pub(crate) fn variables(&self) -> &Variables {
+        &self.variables
     }
 
     pub(crate) fn folder(&self) -> &Path {

@@ -8,14 +8,15 @@ use std::{
 
 use serde::Deserialize;
 use serde_json::json;
+use transom_core::Grant;
 use transom_protocol::Fault;
 
-use crate::{Driver, verb::Picture};
+use crate::{Driver, element::Element, verb::Picture};
 
 /// What an app looked like at one moment.
 pub(crate) struct Evidence {
     outline: String,
-    /// Some apps have an outline and no pixels.
+    /// Some apps have no pixels, and no picture is taken while a variable's value shows.
     png: Option<Vec<u8>>,
 }
 
@@ -24,11 +25,23 @@ impl Evidence {
         #[derive(Deserialize)]
         struct Snapshot {
             tree: String,
+            #[serde(default)]
+            elements: Vec<Element>,
         }
 
-        let Snapshot { tree } = driver.ask("ui.snapshot", json!({ "elements": false })).await?;
-        let picture = Picture::take(driver, json!({ "raise": false })).await;
-        Ok(Self { outline: crate::plain(&tree) + "\n", png: picture.ok().map(|it| it.png) })
+        // A reader gets nothing that the app has made of a value in a gated field.
+        let variables = driver.variables();
+        let grant = (!variables.is_empty()).then_some(Grant::READER);
+        let params = json!({ "as": grant, "elements": grant.is_some() });
+        let Snapshot { tree, elements } = driver.ask("ui.snapshot", params).await?;
+        let outline = crate::plain(&variables.redact(&tree)) + "\n";
+
+        let mut texts = elements.iter().flat_map(|it| it.value.iter().chain([&it.name]));
+        if texts.any(|text| variables.shows_in(text)) {
+            return Ok(Self { outline, png: None });
+        }
+        let picture = Picture::take(driver, json!({ "as": grant, "raise": false })).await;
+        Ok(Self { outline, png: picture.ok().map(|it| it.png) })
     }
 
     /// Writes `<stem>.txt` and `<stem>.png`, neither of which may exist.

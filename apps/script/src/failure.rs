@@ -27,7 +27,8 @@ impl Failure {
         self.0.line.as_ref().map(|(number, _)| *number)
     }
 
-    /// What went wrong. Its kind is the app's, or `bad_script`, `assertion_failed` or `withheld`.
+    /// What went wrong. Its kind is the app's, or `bad_script`, `missing_variable`,
+    /// `assertion_failed` or `withheld`.
     pub fn fault(&self) -> &Fault {
         &self.0.fault
     }
@@ -60,6 +61,11 @@ impl Failure {
         let line = self.line().map(|number| format!(":{number}")).unwrap_or_default();
         format!("{}{line}: {}", self.0.file, self.0.fault)
     }
+}
+
+/// A fault of this crate's own, in the protocol's form.
+pub(crate) fn fault(kind: &str, cause: &str) -> Fault {
+    Fault { message: format!("{kind}: {cause}"), detail: Some(json!({ "kind": kind })) }
 }
 
 /// The most of a step that is shown again.

@@ -1,12 +1,14 @@
 //! `.ui` scripts: one verb a line.
 
 mod grammar;
-mod words;
+pub(crate) mod words;
 
 use std::{
+    collections::BTreeSet,
     fs::File,
     io::Read,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use serde_json::json;
@@ -18,16 +20,17 @@ use crate::{
     evidence::{Evidence, new_folder},
     one_line,
     output::DONE,
+    source::{numbered_lines, read_text},
+    variables::{Variables, as_written, names_in},
     verb::pause,
 };
-
-const MAX_BYTES: usize = 4 << 20;
 
 /// A script of which every line has been understood.
 #[derive(Clone, Debug)]
 pub struct Script {
     name: String,
     steps: Vec<Step>,
+    values: Arc<Variables>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +38,7 @@ struct Step {
     line: usize,
     text: String,
     action: Action,
+    variables: Vec<String>,
 }
 
 /// A step that has passed.
@@ -61,15 +65,42 @@ impl Script {
 
     /// Reads a script to its end. Failures call it `name`.
     pub fn read_from(name: &str, source: impl Read) -> Result<Self, Failure> {
-        let mut bytes = Vec::new();
-        let read = source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
-        read.map_err(|cause| Failure::unreadable(name, cause))?;
-        Self::from_bytes(name, &bytes)
+        let unreadable = |cause: &str| Failure::unreadable(name, as_written(cause));
+        let (mut grammar, mut steps) = (Grammar::new(), Vec::new());
+        for (line, text) in numbered_lines(&read_text(name, source)?) {
+            let at_line = |cause: String| unreadable(&cause).at(line, text);
+            let words = words::split(text).map_err(at_line)?;
+            let variables = words.iter().flat_map(|it| names_in(it)).map(str::to_owned).collect();
+            let action = grammar.parse(words).map_err(at_line)?;
+            steps.extend(action.map(|action| Step {
+                line,
+                text: text.to_owned(),
+                action,
+                variables,
+            }));
+        }
+        if steps.is_empty() {
+            return Err(unreadable("it has no steps, so it would check nothing"));
+        }
+        Ok(Self { name: name.to_owned(), steps, values: Arc::default() })
     }
 
     /// Parses a script. Failures call it `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self, Failure> {
-        Self::from_bytes(name, text.as_bytes())
+        Self::read_from(name, text.as_bytes())
+    }
+
+    /// The names of its variables, in lower case and in alphabetical order.
+    pub fn variables(&self) -> impl Iterator<Item = &str> {
+        let names = self.steps.iter().flat_map(|step| &step.variables).map(String::as_str);
+        names.collect::<BTreeSet<_>>().into_iter()
+    }
+
+    /// Gives `${name}` its value. No output, failure or evidence of a run shows it.
+    #[must_use]
+    pub fn with_variable(mut self, name: &str, value: impl Into<String>) -> Self {
+        Arc::make_mut(&mut self.values).0.insert(name.to_ascii_lowercase(), value.into());
+        self
     }
 
     /// Runs the steps in order. The first that fails ends the run, and saves the app's outline and
@@ -84,16 +115,19 @@ impl Script {
         driver: &Driver,
         mut passed: impl FnMut(Passed<'a>),
     ) -> Result<(), Failure> {
-        let mut trace = None;
+        self.check_variables()?;
+        let (driver, mut trace) = (&driver.with_variables(self.values.clone()), None);
         for step in &self.steps {
-            let Step { line, text, action } = step;
-            match step.run(driver, &mut trace).await {
+            let Step { line, text, action, .. } = step;
+            let output = step.run(driver, &mut trace).await;
+            match output.and_then(|output| self.values.redact_output(output)) {
                 Ok(output) => {
                     let is_echo = matches!(action, Action::Echo { .. });
                     passed(Passed { line: *line, text, output, is_echo });
                 }
                 Err(fault) => {
                     let saved = step.save_evidence(driver, &fault).await;
+                    let fault = self.values.redact_fault(fault);
                     return Err(Failure::new(&self.name, fault).at(*line, text).with_saved(saved));
                 }
             }
@@ -101,28 +135,18 @@ impl Script {
         Ok(())
     }
 
-    fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Failure> {
-        let unreadable = |cause: &str| Failure::unreadable(name, cause);
-        if bytes.len() > MAX_BYTES {
-            return Err(unreadable(&format!("a script is at most {MAX_BYTES} bytes; split it")));
-        }
-        // UTF-16 with no byte order mark can be valid UTF-8.
-        let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-        let text = text.ok_or_else(|| {
-            unreadable("it has NUL bytes, or is UTF-16 or another encoding; save it as UTF-8")
-        })?;
-
-        let (mut grammar, mut steps) = (Grammar::new(), Vec::new());
-        for (text, line) in text.lines().flat_map(|line| line.split('\r')).zip(1..) {
-            // Files that were joined have a mark at the start of each.
-            let text = text.trim_start_matches('\u{feff}').trim();
-            let action = grammar.parse(text).map_err(|cause| unreadable(&cause).at(line, text))?;
-            steps.extend(action.map(|action| Step { line, text: text.to_owned(), action }));
-        }
-        if steps.is_empty() {
-            return Err(unreadable("it has no steps, so it would check nothing"));
-        }
-        Ok(Self { name: name.to_owned(), steps })
+    fn check_variables(&self) -> Result<(), Failure> {
+        let has_none = |name: &&str| !self.values.0.contains_key(*name);
+        let missing: Vec<_> = self.variables().filter(has_none).collect();
+        let needs_one = |step: &&Step| step.variables.iter().any(|name| has_none(&name.as_str()));
+        let Some(Step { line, text, .. }) = self.steps.iter().find(needs_one) else {
+            return Ok(());
+        };
+        let cause =
+            format!("no step has run, as there is no value for ${{{}}}", missing.join("}, ${"));
+        let detail = Some(json!({ "kind": "missing_variable", "variables": missing }));
+        let fault = Fault { message: format!("missing_variable: {cause}"), detail };
+        Err(Failure::new(&self.name, fault).at(*line, text))
     }
 }
 

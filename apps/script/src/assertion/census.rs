@@ -137,9 +137,11 @@ impl Selection {
         let seeks_text = (is_on(Field::Name) || is_on(Field::Value)) && !is_on(Field::Id);
         let is_inside_withheld = self.within.scope.is_some()
             && elements.first().is_some_and(|scope| scope.withheld.is_some());
+        let expanded = |it: &Filter| Filter { text: driver.variables().expand(&it.text), ..*it };
+        let filters: Vec<_> = self.filters.iter().map(expanded).collect();
         let mut census = Census { least: 0, most: 0, doubt: None };
         for element in elements {
-            let fit = self.filters.iter().map(|it| it.fit(&element)).min().unwrap_or(Fit::Yes);
+            let fit = filters.iter().map(|it| it.fit(&element)).min().unwrap_or(Fit::Yes);
             let hides_more = (seeks_text || is_inside_withheld) && element.may_hide_others();
             let possible = if hides_more { usize::MAX } else { usize::from(fit != Fit::No) };
             census.least += usize::from(fit == Fit::Yes);

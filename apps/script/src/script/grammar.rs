@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Command, FromArgMatches, Subcommand};
 
-use super::words;
-use crate::{Verb, verb::milliseconds};
+use crate::{Verb, variables::names_in, verb::milliseconds};
 
 /// The most of an error that is kept. It can quote a whole line.
 const MAX_CAUSE_CHARS: usize = 600;
@@ -46,8 +45,7 @@ impl Grammar {
     }
 
     /// Gives `None` for a line with no words.
-    pub(super) fn parse(&mut self, line: &str) -> Result<Option<Action>, String> {
-        let mut words = words::split(line)?;
+    pub(super) fn parse(&mut self, mut words: Vec<String>) -> Result<Option<Action>, String> {
         let Some((first, rest)) = words.split_first_mut() else { return Ok(None) };
         let Some(verb) = self.0.find_subcommand(first.to_ascii_lowercase()) else {
             return Err(self.no_such_verb(first));
@@ -63,6 +61,11 @@ impl Grammar {
             Action::Verb(verb) if verb.reads_standard_input() => {
                 Err("a script has no standard input; write the JSON here, in single quotes".into())
             }
+            Action::Trace(_) | Action::Verb(Verb::Screenshot(_))
+                if words.iter().any(|it| names_a_file(it)) =>
+            {
+                Err("a file's name would show the variable's value; write it out".into())
+            }
             action => Ok(Some(action)),
         }
     }
@@ -77,9 +80,15 @@ impl Grammar {
                 format!("use {}", verbs.join(", "))
             }
         };
+        let word = crate::variables::as_written(word);
         // Escapes show a character that cannot be seen, in a verb that looks right.
         format!("\"{:.80}\" is not a verb; {next_step}", word.escape_debug().to_string())
     }
+}
+
+/// Whether the word has a variable, and is no target.
+fn names_a_file(word: &str) -> bool {
+    names_in(word).next().is_some() && !word.contains('=')
 }
 
 /// What clap says, on one line.
@@ -91,6 +100,12 @@ fn cause(error: &clap::Error, words: &[String]) -> String {
         .collect();
     if words.iter().any(|word| word.starts_with(['–', '—'])) {
         parts.insert(1, "an option starts with two hyphens, not a dash".to_owned());
+    }
+    if words.iter().any(|word| names_in(word).next().is_some()) {
+        parts.insert(
+            1,
+            "a variable stands only for text, as in button=${name} or a field's".to_owned(),
+        );
     }
     format!("{:.MAX_CAUSE_CHARS$}", parts.join("; "))
 }

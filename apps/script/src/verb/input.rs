@@ -1,5 +1,6 @@
 //! The verbs that do what a person could.
 
+mod choice;
 mod scroll;
 
 use clap::{Args, Subcommand, ValueEnum};
@@ -8,6 +9,7 @@ use serde_json::{Value, json};
 use transom_core::{Keys, Modifiers, Target};
 use transom_protocol::Fault;
 
+use self::choice::Choice;
 use crate::{
     Driver, Output,
     output::DONE,
@@ -61,6 +63,8 @@ pub struct On {
     /// The element
     #[arg(value_parser = parse_target)]
     target: Target,
+    #[command(flatten)]
+    choice: Choice,
 }
 
 #[derive(Clone, Debug, Args)]
@@ -168,13 +172,32 @@ impl Input {
             diff: Option<String>,
         }
 
-        let (method, params) = self.request();
+        let (method, mut params) = self.request();
+        if let Some(On { target, choice }) = self.on()
+            && let Some(chosen) = choice.make(driver, target).await?
+        {
+            params = adding(params, "target", json!({ "ref": chosen }));
+        }
         let text = |acted: Acted| match acted.diff {
             None => DONE.to_owned(),
             Some(diff) if diff.is_empty() => "no change".to_owned(),
             Some(diff) => diff,
         };
         Output::of(driver.call(method, params).await, text)
+    }
+
+    fn on(&self) -> Option<&On> {
+        match self {
+            Self::Click(Diffed { act: Click { on, .. }, .. })
+            | Self::Fill(Diffed { act: Fill { on, .. }, .. })
+            | Self::SetValue(Diffed { act: SetValue { on, .. }, .. })
+            | Self::SetCaret(Diffed { act: SetCaret { on, .. }, .. }) => Some(on),
+            Self::Dblclick(verb)
+            | Self::Hover(verb)
+            | Self::Focus(verb)
+            | Self::ScrollIntoView(verb) => Some(&verb.act),
+            Self::Type(_) | Self::Press(_) | Self::Scroll(_) | Self::Drag(_) => None,
+        }
     }
 
     fn request(&self) -> (&'static str, Value) {

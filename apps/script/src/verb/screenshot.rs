@@ -10,7 +10,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use clap::Args;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use transom_core::Target;
+use transom_core::{Grant, Target};
 use transom_protocol::{Fault, Object};
 
 use crate::{Driver, Output, evidence::cannot_write, one_line, parse_target, target::optional};
@@ -35,6 +35,9 @@ pub struct Screenshot {
     /// The longest side, in pixels [default: 2000]
     #[arg(long, value_name = "N")]
     max_px: Option<usize>,
+    /// Show what this grant would get, within your own
+    #[arg(long = "as", value_name = "GRANT")]
+    view_as: Option<Grant>,
     /// Never bring the window to the front
     #[arg(long, hide = true)]
     no_raise: bool,
@@ -55,6 +58,7 @@ impl Screenshot {
             "annotate": self.annotate,
             "highlight": optional(self.highlight.as_ref()),
             "max_px": self.max_px,
+            "as": self.view_as,
             "raise": self.no_raise.then_some(false),
         });
         let Picture { png, mut facts } = Picture::take(driver, params).await?;

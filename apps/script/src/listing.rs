@@ -1,0 +1,132 @@
+//! An app's elements and routines, as `ui.access` lists them. Asking leaves what the caller last
+//! saw as it is, so a tool can share a credential with the agent that it watches.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Deserializer, de::Error as _};
+use serde_json::json;
+use transom_core::{Grant, Role, Target, Tier};
+use transom_protocol::Fault;
+
+use crate::Driver;
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct Listing {
+    /// What the answers are for.
+    #[serde(deserialize_with = "grant")]
+    pub(crate) grant: Grant,
+    pub(crate) elements: Vec<Listed>,
+    pub(crate) commands: Vec<Routine>,
+    pub(crate) custom_methods: Vec<Routine>,
+    pub(crate) methods: Vec<Routine>,
+    #[serde(skip)]
+    by_ref: HashMap<String, usize>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
+pub(crate) struct Listed {
+    pub(crate) r#ref: String,
+    pub(crate) id: Option<String>,
+    #[serde(deserialize_with = "role")]
+    pub(crate) role: Role,
+    pub(crate) name: String,
+    /// Its author gave it the name.
+    pub(crate) named: bool,
+    pub(crate) parent: Option<String>,
+    pub(crate) rect: [f32; 4],
+    pub(crate) row: bool,
+    pub(crate) interactive: bool,
+    pub(crate) tier: Tier,
+    pub(crate) name_tier: Tier,
+    pub(crate) listed: bool,
+    pub(crate) read: bool,
+    pub(crate) act: bool,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct Routine {
+    pub(crate) name: String,
+    pub(crate) run: bool,
+    #[serde(default)]
+    pub(crate) read: bool,
+    #[serde(default)]
+    pub(crate) returns: Tier,
+}
+
+impl Listing {
+    /// What `grant` may do, or else the caller.
+    pub(crate) async fn of(driver: &Driver, grant: Option<Grant>) -> Result<Self, Fault> {
+        let mut listing: Self = driver.ask("ui.access", json!({ "as": grant })).await?;
+        listing.by_ref = listing.elements.iter().map(|it| it.r#ref.clone()).zip(0..).collect();
+        Ok(listing)
+    }
+
+    pub(crate) fn get(&self, reference: &str) -> Option<&Listed> {
+        self.elements.get(*self.by_ref.get(reference)?)
+    }
+
+    pub(crate) fn get_mut(&mut self, reference: &str) -> Option<&mut Listed> {
+        self.elements.get_mut(*self.by_ref.get(reference)?)
+    }
+
+    /// The element, and then those around it.
+    pub(crate) fn outwards<'a>(&'a self, element: &'a Listed) -> impl Iterator<Item = &'a Listed> {
+        let chain = std::iter::successors(Some(element), |it| self.get(it.parent.as_ref()?));
+        // An app that lists a cycle must not hang its client.
+        chain.take(self.elements.len() + 1)
+    }
+
+    /// All with exactly this id or name, in order.
+    pub(crate) fn matches<'a>(&'a self, target: &Target) -> Vec<&'a Listed> {
+        let bare = |name: &str| name.trim_end().trim_end_matches(':').to_owned();
+        let fits = |it: &&Listed| match target {
+            Target::Id(id) => it.id.as_ref() == Some(id),
+            Target::Text { text, role } => {
+                role.is_none_or(|role| role == it.role) && bare(&it.name) == bare(text)
+            }
+            Target::Ref(_) | Target::Point(_) => false,
+        };
+        self.elements.iter().filter(fits).collect()
+    }
+
+    /// What can tell an element from its look-alikes, best first: the names of what holds it, a
+    /// nameless row going by its first label, and then the label before it.
+    pub(crate) fn landmarks<'a>(&'a self, element: &'a Listed) -> Vec<&'a Listed> {
+        let place = |it: &Listed| self.by_ref.get(&it.r#ref).copied().unwrap_or_default();
+        let is_label = |it: &&Listed| it.role == Role::Label && !it.name.is_empty();
+        let title = |outer: &'a Listed| {
+            let is_inside = |it: &&Listed| self.outwards(it).any(|it| it.r#ref == outer.r#ref);
+            let mut inside = self.elements.iter().skip(place(outer)).take_while(is_inside);
+            if outer.name.is_empty() {
+                inside.find(|it| outer.row && is_label(it))
+            } else {
+                Some(outer)
+            }
+        };
+        let before = self.elements.iter().take(place(element)).rev();
+        let label = before.take_while(|it| it.parent == element.parent).find(is_label);
+        self.outwards(element).skip(1).filter_map(title).chain(label).collect()
+    }
+
+    pub(crate) fn is_near(&self, element: &Listed, text: &str) -> bool {
+        self.landmarks(element).iter().any(|landmark| landmark.name == text)
+    }
+}
+
+impl Listed {
+    /// Whether its name could be written down without giving gated content away.
+    pub(crate) fn has_open_name(&self) -> bool {
+        self.named || self.tier.max(self.name_tier) == Tier::Open
+    }
+}
+
+/// A role that this program does not know is as good as none.
+pub(crate) fn role<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Role, D::Error> {
+    Ok(String::deserialize(deserializer)?.parse().unwrap_or_default())
+}
+
+fn grant<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Grant, D::Error> {
+    Vec::<String>::deserialize(deserializer)?.join(",").parse().map_err(D::Error::custom)
+}
