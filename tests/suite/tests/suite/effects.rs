@@ -416,6 +416,61 @@ effects! {
         assert_eq!(app.ok("devtools.panel", json!({ "title": "Undo history" })), json!({ "lines": ["Added a note"] }));
     }
 
+    "tree.describe" fn describe_lists_the_marks_and_no_other_widget(app) {
+        let points = app.ok("tree.describe", json!({})).to_string();
+        assert_has(&points, r#""id":"billing.cvc""#);
+        assert_lacks(&points, "notes.add");
+    }
+
+    "tree.inspect" fn tree_inspect_gives_the_verbs_of_an_edit_point(app) {
+        assert_eq!(app.ok("tree.inspect", json!({ "id": "notes.list" }))["verbs"], json!(["set", "reset", "remove", "insert"]));
+    }
+
+    "tree.set" fn tree_set_sizes_a_scope(app) {
+        app.ok("tree.set", json!({ "id": "notes.list", "property": "width", "value": 100 }));
+        assert_eq!(app.get("id=notes.list", "rect")[2], 100.0);
+    }
+
+    "tree.reset" fn reset_gives_a_scope_back_to_the_app(app) {
+        app.ok("tree.set", json!({ "id": "billing", "property": "enabled", "value": false }));
+        assert_eq!(app.get("id=billing.pay", "enabled"), false);
+        app.ok("tree.reset", json!({ "id": "billing" }));
+        assert_eq!(app.get("id=billing.pay", "enabled"), true);
+    }
+
+    "tree.insert" fn insert_adds_an_element(app) {
+        app.ok("tree.insert", json!({ "id": "notes.list", "element": "button", "text": "Sort", "at": "start" }));
+        assert_eq!(app.text("id=inserted.1"), "Sort");
+    }
+
+    "tree.remove" fn remove_takes_a_scope_out(app) {
+        app.ok("tree.remove", json!({ "id": "billing" }));
+        app.refused("not_found", "ui.get", json!({ "id": "billing.card" }));
+    }
+
+    "tree.move" fn tree_move_takes_an_inserted_element_to_the_other_end(app) {
+        app.ok("tree.insert", json!({ "id": "notes.list", "element": "label", "text": "Hint" }));
+        app.ok("tree.move", json!({ "id": "inserted.1", "parent": "id=notes.list", "at": "start" }));
+        assert!(app.center("id=inserted.1").y < app.center("listitem=Groceries").y);
+    }
+
+    "tree.undo" fn undo_brings_back_what_was_removed(app) {
+        let before = app.outline();
+        app.ok("tree.remove", json!({ "id": "notes.list" }));
+        assert_eq!(app.ok("tree.undo", json!({})), json!({ "edits": 0 }));
+        assert_eq!(app.outline(), before);
+    }
+
+    "tree.journal" fn journal_prints_rust(app) {
+        app.ok("tree.set", json!({ "id": "notes.list", "property": "opacity", "value": 0.5 }));
+        assert_has(app.ok("tree.journal", json!({}))["rust"].as_str().unwrap(), "ui.multiply_opacity(0.5);");
+    }
+
+    "tree.vocabulary" fn vocabulary_gives_each_propertys_range(app) {
+        let opacity = app.ok("tree.vocabulary", json!({}))["properties"][5].take();
+        assert_eq!([&opacity["name"], &opacity["type"], &opacity["max"]], [&json!("opacity"), &json!("number"), &json!(1.0)]);
+    }
+
     "docs.categories" fn categories_count_their_pages(app) {
         assert_eq!(app.ok("docs.categories", json!({})), json!({ "categories": [{ "category": "guides", "pages": 1 }] }));
     }

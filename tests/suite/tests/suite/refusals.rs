@@ -14,6 +14,7 @@ const OPERATOR: Grant = Grant::OPERATOR;
 /// A caller, a call that is fine in itself, and the kind of its refusal.
 fn cases() -> Vec<(Grant, &'static str, Value, &'static str)> {
     let title = || json!({ "id": "notes.title" });
+    let list = || json!({ "id": "notes.list" });
     vec![
         (OPERATOR, "agent.grant", json!({ "request": ["read_protected"] }), "unsupported"),
         (BLIND, "ui.snapshot", json!({}), "needs_grant"),
@@ -76,6 +77,21 @@ fn cases() -> Vec<(Grant, &'static str, Value, &'static str)> {
         (OPERATOR, "devtools.toggle", json!({}), "forbidden"),
         (OPERATOR, "devtools.state", json!({}), "forbidden"),
         (OPERATOR, "devtools.panel", json!({ "title": "Undo history" }), "forbidden"),
+        (OPERATOR, "tree.describe", json!({}), "forbidden"),
+        (OPERATOR, "tree.inspect", list(), "forbidden"),
+        (
+            OPERATOR,
+            "tree.set",
+            json!({ "id": "notes.list", "property": "width", "value": 9 }),
+            "forbidden",
+        ),
+        (OPERATOR, "tree.reset", list(), "forbidden"),
+        (OPERATOR, "tree.insert", json!({ "id": "notes.list", "element": "group" }), "forbidden"),
+        (OPERATOR, "tree.remove", list(), "forbidden"),
+        (OPERATOR, "tree.move", json!({ "id": "notes.status", "parent": list() }), "forbidden"),
+        (OPERATOR, "tree.undo", json!({}), "forbidden"),
+        (OPERATOR, "tree.journal", json!({}), "forbidden"),
+        (OPERATOR, "tree.vocabulary", json!({}), "forbidden"),
         (BLIND, "docs.categories", json!({}), "needs_grant"),
         (BLIND, "docs.list", json!({}), "needs_grant"),
         (BLIND, "docs.read", json!({ "path": "guides/agents.md" }), "needs_grant"),
