@@ -2,10 +2,13 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{Error, Quoted};
+use crate::{Error, Quoted, is_invisible_control};
 
 /// The most chords in one sequence.
 pub const MAX_CHORDS: usize = 64;
+
+/// The signs on a Mac's modifier keys. They need no plus, so none of them can be a key.
+const GLYPHS: [char; 4] = ['⌘', '⌃', '⌥', '⇧'];
 
 const MAC: bool = cfg!(target_os = "macos");
 
@@ -68,7 +71,7 @@ impl FromStr for Key {
         let function =
             || name.strip_prefix(['F', 'f'])?.parse().ok().filter(|n| (1..=24).contains(n));
         let named = || KEY_NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        (name.parse::<char>().ok().filter(|c| !c.is_control()))
+        (name.parse::<char>().ok().filter(|c| !is_invisible_control(*c) && !GLYPHS.contains(c)))
             .map(|c| Self::Char(c.to_ascii_lowercase()))
             .or_else(|| function().map(Self::Function))
             .or_else(|| named().map(|&(_, key)| key))
@@ -181,7 +184,7 @@ impl FromStr for Chord {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let rest = text.trim_start_matches(['⌘', '⌃', '⌥', '⇧']);
+        let rest = text.trim_start_matches(GLYPHS);
         // The last character belongs to the key even if it is a plus, as in `Mod++`.
         let plus = rest.char_indices().rev().skip(1).find(|&(_, c)| c == '+');
         let (names, key) = plus.map_or(("", rest), |(at, _)| rest.split_at(at + 1));

@@ -18,6 +18,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     }
     assert_eq!(format!("{script:?}"), format!("{:?}", Script::parse("fuzz", &as_on_windows(text))));
 
-    let quoted = text.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n");
+    let quoted =
+        text.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n").replace('$', r"\$");
     assert_eq!(params_of(&format!("fill id=field -- \"{quoted}\""))["text"], text);
 });

@@ -118,6 +118,7 @@ fn keys_have_all_their_names_in_any_case() {
 #[test]
 fn what_is_no_key_or_no_modifier_is_named_with_examples() {
     assert_refused::<Chord>(&["F0", "F25", "Mod+", "Mod", "ab", "\u{7}", ""], "is not a key; use");
+    assert_refused::<Chord>(&["Mod+⇧", "+⌘", "Mod+\u{202e}"], "is not a key; use");
     assert_refused::<Chord>(&["Hyper+S"], r#""Hyper" is not a modifier; use Mod"#);
 }
 

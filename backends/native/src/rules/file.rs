@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 use toml::Spanned;
-use transom_core::{Marks, Quoted, Role, Tier};
+use transom_core::{Marks, Quoted, Role, Tier, is_invisible_control};
 
 use super::{Pattern, Rule, Rules, Selector};
 
@@ -58,14 +58,14 @@ impl FromStr for Rules {
 
     fn from_str(text: &str) -> Result<Self, RulesError> {
         // A file that has been cut short must not open what it used to gate.
-        if text.trim().is_empty() {
+        if text.trim_start_matches('\u{feff}').trim().is_empty() {
             let cause = "the file is empty; write a [[rule]], or go without it".to_owned();
             return Err(RulesError { line: 1, cause });
         }
         let line_at = |at: usize| text.bytes().take(at).filter(|&byte| byte == b'\n').count() + 1;
         let file: File = toml::from_str(text).map_err(|error| RulesError {
             line: line_at(error.span().unwrap_or_default().start),
-            cause: error.message().to_owned(),
+            cause: legible(error.message()),
         })?;
         let rule = |entry: Spanned<Entry>| {
             let line = line_at(entry.span().start);
@@ -100,6 +100,11 @@ impl Entry {
             Ok(rule)
         }
     }
+}
+
+/// The parser's messages quote keys as they are.
+fn legible(message: &str) -> String {
+    message.replace(is_invisible_control, "\u{fffd}")
 }
 
 fn selector(role: Option<RoleName>, name: Option<String>) -> Selector {

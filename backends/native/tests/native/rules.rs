@@ -12,6 +12,7 @@ fn refusal(text: &str) -> String {
 fn a_misspelt_key_is_an_error_with_its_line() {
     for (text, start) in [
         (CLEAN.replace("tier", "teir"), "line 4: unknown field `teir`"),
+        (CLEAN.replace("tier", r#""\u001b[2J""#), "line 4: unknown field `\u{fffd}[2J`"),
         (CLEAN.replace("[[rule]]", "[[rules]]"), "line 1: unknown field `rules`"),
         (format!("{CLEAN}ancestor = {{ nmae = \"x\" }}"), "line 5: unknown field `nmae`"),
         (CLEAN.replace("textbox", "entry"), "line 2: \"entry\" is not a role; use button"),
@@ -23,7 +24,9 @@ fn a_misspelt_key_is_an_error_with_its_line() {
 
 #[test]
 fn an_empty_file_is_refused() {
-    assert!(refusal(" \n").contains("the file is empty"));
+    for empty in [" \n", "\u{feff}", "\u{feff}\r\n"] {
+        assert!(refusal(empty).contains("the file is empty"), "{empty:?}");
+    }
 }
 
 #[test]
