@@ -10,7 +10,7 @@ use crate::{
     Call, Endpoint, Fault, Kind, Library, Logs, METHODS, Manifest, Method, Object, PROTOCOL, Part,
     Reply,
     commands::{SET_VIEW, suggestions},
-    methods::{Context, agent::GetGrant, devtools::UnderWay, engine},
+    methods::{Context, devtools::UnderWay, engine},
     reply,
 };
 
@@ -121,7 +121,7 @@ pub(crate) async fn dispatch(context: Context, name: &str, params: Object) -> Re
 
 async fn answer(method: &Method, context: Context, mut params: Object) -> Reply {
     let access = context.access.clone();
-    if method.name == GetGrant::NAME {
+    if method.kind == Kind::Petition {
         access.greet()?;
         return method.start(context, params)?.await;
     }

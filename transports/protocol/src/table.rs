@@ -28,7 +28,7 @@ pub static METHODS: &[Method] = {
         Method::new::<app::Auth>("auth", Greeting, ANY, App, "Show a key or token once for the whole connection."),
         Method::new::<app::Ping>("app.ping", Greeting, ANY, App, "Check that the app is there."),
         Method::new::<app::Version>("app.version", Greeting, ANY, App, "The app's name, version and methods."),
-        Method::new::<agent::GetGrant>(agent::GetGrant::NAME, Petition, ANY, App, "Your capabilities. Can ask the user for more.").tool("agent_grant"),
+        Method::new::<agent::GetGrant>("agent.grant", Petition, ANY, App, "Your capabilities. Can ask the user for more.").tool("agent_grant"),
         Method::new::<agent::Activity>("agent.activity", Read, ANY, App, "Your own acts and refusals."),
 
         Method::new::<read::Snapshot>("ui.snapshot", Read, READ, Ui, "Outline the UI, with a ref for each element.").tool("ui_snapshot"),

@@ -20,11 +20,6 @@ pub(crate) struct GetGrant {
     wait_ms: Option<u64>,
 }
 
-impl GetGrant {
-    /// A caller that has no grant yet can wait for its first one with this method.
-    pub(crate) const NAME: &str = "agent.grant";
-}
-
 impl Handler for GetGrant {
     async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
         let wanted = self.request.joined();
