@@ -170,6 +170,7 @@ impl Input {
         #[derive(Deserialize)]
         struct Acted {
             diff: Option<String>,
+            moved: Option<bool>,
         }
 
         let (method, mut params) = self.request();
@@ -179,6 +180,7 @@ impl Input {
             params = adding(params, "target", json!({ "ref": chosen }));
         }
         let text = |acted: Acted| match acted.diff {
+            None if acted.moved == Some(false) => "nothing moved".to_owned(),
             None => DONE.to_owned(),
             Some(diff) if diff.is_empty() => "no change".to_owned(),
             Some(diff) => diff,
