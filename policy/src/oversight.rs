@@ -50,7 +50,8 @@ impl Oversight {
 
     /// Sets what to call when there is something new to draw, here or in [`Self::consent`]. It is
     /// called from any thread, the UI thread included, and must not block. Further reads by an
-    /// active caller do not call it, nor does time alone.
+    /// active caller do not call it, nor does time alone. An act or a refusal does so only if
+    /// [`Self::agents`] or [`Self::log`] has been called since the last one that did.
     pub fn on_change(&self, wake: impl Fn() + Send + Sync + 'static) {
         self.0.signals.set_wake(wake);
     }

@@ -30,6 +30,8 @@ pub(super) struct Visit<'a> {
 #[derive(Default)]
 pub(super) struct Roster {
     pub(super) stopped: bool,
+    /// A view has listed the callers or a log since it was last told of a deed.
+    is_watched: bool,
     rows: HashMap<Identity, Row>,
     revoked: HashSet<Identity>,
     listed: u64,
@@ -72,12 +74,13 @@ impl Roster {
 
     /// Logs a deed. Returns whose it is, and whether the view should be woken.
     pub(super) fn record(&mut self, visit: &Visit<'_>, who: &Who, deed: Deed) -> (AgentId, bool) {
-        self.update(visit, |row| {
+        let (id, is_news) = self.update(visit, |row| {
             if row.who != *who {
                 row.who = who.clone();
             }
             row.log.add(deed, visit.now)
-        })
+        });
+        (id, is_news && std::mem::take(&mut self.is_watched))
     }
 
     pub(super) fn active_for(&self, now: Duration) -> Option<Duration> {
@@ -87,10 +90,11 @@ impl Roster {
 
     /// `standing` is told what the inner policy gives a caller that is not barred.
     pub(super) fn agents(
-        &self,
+        &mut self,
         now: Duration,
         standing: impl Fn(Identity, Grant) -> Standing,
     ) -> Vec<Agent> {
+        self.is_watched = true;
         let agent = |(&identity, row): (&Identity, &Row)| Agent {
             id: row.id,
             who: row.who.clone(),
@@ -107,7 +111,8 @@ impl Roster {
         agents
     }
 
-    pub(super) fn log(&self, id: AgentId, now: Duration) -> Vec<LogEntry> {
+    pub(super) fn log(&mut self, id: AgentId, now: Duration) -> Vec<LogEntry> {
+        self.is_watched = true;
         self.row(id).map(|row| row.log.entries(now)).unwrap_or_default()
     }
 

@@ -112,13 +112,16 @@ fn the_indicator_shows_for_half_a_minute_after_an_admitted_request() {
 }
 
 #[test]
-fn further_reads_cost_no_frame_and_an_act_costs_one() {
+fn further_reads_cost_no_frame_and_an_act_costs_one_only_while_the_log_is_shown() {
     let app = open_app();
     run(&app, &process(7), [read()]);
     app.frames();
     run(&app, &process(7), vec![read(); 100]);
+    run(&app, &process(7), [act("add"), refusal("pay")]);
     assert_eq!(app.frames(), 0);
-    run(&app, &process(7), [act("add")]);
+
+    app.oversight.log(app.agent().id);
+    run(&app, &process(7), [read(), act("delete"), act("undo")]);
     assert_eq!(app.frames(), 1);
 }
 
