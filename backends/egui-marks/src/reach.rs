@@ -1,10 +1,7 @@
 //! All that a restricted scope makes. egui's tree does not show that: a window or a modal is a
 //! child of the root, wherever it was opened. So the pass is compared before and after the scope.
 
-use egui::{
-    Context, Id, LayerId, Rect, Ui, ViewportId, accesskit::NodeId, epaint::ClippedShape,
-    layers::PaintList,
-};
+use egui::{Context, Id, LayerId, Rect, Ui, ViewportId, accesskit::NodeId, epaint::ClippedShape};
 
 use crate::record::{Recorder, Restriction};
 
@@ -102,10 +99,13 @@ fn is_used(ctx: &Context, viewport: ViewportId) -> bool {
 /// The shapes in all layers but these, which are masked as wholes. egui lists no layers, so this
 /// copies them: it is done only for a screenshot.
 fn loose_shapes(ctx: &Context, except: &[LayerId]) -> Vec<ClippedShape> {
-    let mut all = ctx.graphics(Clone::clone);
-    for &layer in except {
-        *all.entry(layer) = PaintList::default();
-    }
+    let mut all = ctx.graphics_mut(|all| {
+        // Set aside, or each cell of a long column would copy the whole table.
+        let own: Vec<_> = except.iter().map(|&it| (it, std::mem::take(all.entry(it)))).collect();
+        let others = all.clone();
+        own.into_iter().rev().for_each(|(layer, shapes)| *all.entry(layer) = shapes);
+        others
+    });
     let (order, transforms) =
         ctx.memory(|memory| (memory.layer_ids().collect::<Vec<_>>(), memory.to_global.clone()));
     all.drain(&order, &transforms)

@@ -12,10 +12,9 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
-    /// Notes the host's time, and gives the app's.
-    pub(crate) fn advance(&mut self, host: f64) -> f64 {
+    /// Notes the host's time.
+    pub(crate) fn advance(&mut self, host: f64) {
         self.host = host;
-        self.read().time
     }
 
     pub(crate) fn change(&mut self, change: TimeChange) {
