@@ -1,4 +1,4 @@
-//! What Transom adds to an app's resident memory, and how often it wakes while nobody calls.
+//! What Transom adds to an app's own resident memory, code aside, and how often it wakes while nobody calls.
 
 use std::{fs, io::stdin, process::Command, thread::sleep, time::Duration};
 
@@ -90,5 +90,5 @@ fn observe(stage: Stage, rows: usize) -> Result<(f64, u32), AppError> {
     sleep(Duration::from_millis(300));
     let before = wakes()?;
     sleep(Duration::from_secs(1));
-    Ok((f64::from(read("VmRSS:")?[0]) / 1024.0, wakes()? - before))
+    Ok((f64::from(read("RssAnon:")?[0]) / 1024.0, wakes()? - before))
 }

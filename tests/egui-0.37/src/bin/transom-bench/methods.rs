@@ -80,6 +80,7 @@ fn figure(value: f64) -> String {
 /// It leaves the app much as it found it.
 fn round() -> Vec<(&'static str, Value)> {
     let (title, none) = (json!({ "id": "notes.title" }), json!({}));
+    let list = json!({ "id": "notes.list" });
     let get = json!({ "method": "ui.get", "params": title });
     vec![
         ("app.ping", none.clone()),
@@ -124,6 +125,16 @@ fn round() -> Vec<(&'static str, Value)> {
         ("app.logs", none.clone()),
         ("app.clock", none.clone()),
         ("ui.scene", none.clone()),
+        ("ui.access", json!({ "as": "reader" })),
+        ("devtools.state", none.clone()),
+        ("tree.vocabulary", none.clone()),
+        ("tree.describe", none.clone()),
+        ("tree.inspect", list.clone()),
+        ("tree.set", json!({ "id": "notes.list", "property": "opacity", "value": 0.5 })),
+        ("tree.insert", json!({ "id": "notes.list", "element": "label", "text": "New" })),
+        ("tree.journal", none.clone()),
+        ("tree.undo", none.clone()),
+        ("tree.reset", list),
         ("docs.categories", none.clone()),
         ("docs.list", json!({ "query": "note" })),
         ("docs.read", json!({ "path": "guides/agents.md" })),

@@ -15,12 +15,12 @@ use self::{
 };
 use crate::{Options, median, millis, rows::SIZES, table_head};
 
-/// What the app has done just before a call. It is idle again by then.
+/// What the app has done just before a call.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Before {
-    /// It has answered the same call.
+    /// It has answered the same call, a moment ago.
     Nothing,
-    /// It has drawn a change that neither side made.
+    /// It has drawn a change that neither side made, and has been idle for a while.
     Change,
 }
 
@@ -53,7 +53,7 @@ pub(crate) fn run(options: &Options) -> Result<(), AppError> {
             println!("| {name} | {ours:.2} | {theirs:.1} | {ratio:.1} | {share}% |");
         }
         let frames = rig.frames_during_a_wait()?;
-        println!("\nFrames while idle for two seconds, with a wait pending: {frames}");
+        println!("\nFrames in two seconds, with a wait pending: {frames}");
     }
     Ok(())
 }
@@ -68,11 +68,10 @@ fn medians(
     let mut sides = [(Side::Transom, Vec::new()), (Side::Peer, Vec::new())];
     for _ in 0..rounds {
         for (side, samples) in &mut sides {
-            match before {
-                Before::Nothing => drop(rig.time(*side, operation)?),
-                Before::Change => rig.change()?,
+            if before == Before::Change {
+                rig.change()?;
             }
-            samples.push(rig.time(*side, operation)?);
+            samples.push(rig.time(*side, operation, before == Before::Nothing)?);
         }
         sides.reverse();
     }

@@ -5,6 +5,7 @@ use std::{
     net::{Ipv4Addr, TcpListener},
     path::Path,
     process::{Command, Stdio},
+    thread,
     time::Duration,
 };
 
@@ -80,6 +81,7 @@ impl Rig {
         &mut self,
         side: Side,
         operation: Operation,
+        is_repeat: bool,
     ) -> Result<(Duration, usize), AppError> {
         let expected = self.state.count + u64::from(operation == Operation::Click);
         let count = format!("Count: {expected};");
@@ -87,6 +89,9 @@ impl Rig {
             Side::Transom => (&mut self.transom, routes::of_transom(operation, &count)),
             Side::Peer => (&mut self.peer, self.ids.route(operation, &count)),
         };
+        if is_repeat {
+            client.call(tool, &arguments)?;
+        }
         let answer = client.call(tool, &arguments)?;
         self.state = order(&mut self.app, REST)?;
         let is_right = !answer.is_error
@@ -101,12 +106,19 @@ impl Rig {
 
     pub(crate) fn frames_during_a_wait(&mut self) -> Result<u64, AppError> {
         self.change()?;
-        let waited =
-            self.transom.call("ui_wait", &json!({ "text": "Never", "timeout_ms": 2000 }))?;
-        if !waited.text.starts_with("timeout") {
-            return Err(format!("the wait did not last: {}", waited.text).into());
+        let (waited, state) = thread::scope(|scope| {
+            let never = json!({ "text": "Never", "timeout_ms": 3000 });
+            let transom = &mut self.transom;
+            let waiting = scope.spawn(move || transom.call("ui_wait", &never));
+            thread::sleep(Duration::from_secs(2));
+            let state = order(&mut self.app, REST);
+            (waiting.join().map_err(|_| "the wait panicked"), state)
+        });
+        let waited = waited??.text;
+        if !waited.starts_with("timeout") {
+            return Err(format!("the wait did not last: {waited}").into());
         }
-        Ok(order(&mut self.app, REST)?.passes - self.state.passes)
+        Ok(state?.passes - self.state.passes)
     }
 
     fn shows(
