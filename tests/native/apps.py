@@ -104,9 +104,28 @@ def running(command: list[str], **environment: str) -> Iterator[subprocess.Popen
         ends = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         with started(command, env=env, cwd=home, **ends) as app:
             search = ["xdotool", "search", "--sync", "--onlyvisible", "--pid", str(app.pid)]
-            subprocess.run(search, check=True, capture_output=True, timeout=PATIENCE_SECONDS)
+            # A search fails if some window goes meanwhile, as one of winit's does at the start.
+            while subprocess.run(search, capture_output=True, timeout=PATIENCE_SECONDS).returncode:
+                assert app.poll() is None, f"{command} has ended"
             until_listed(app.pid)
             yield app
+
+
+@contextmanager
+def screen_reader_announced() -> Iterator[None]:
+    """An egui app is on the accessibility bus only while this holds."""
+
+    def set_status(is_on: str) -> None:
+        for status in ("IsEnabled", "ScreenReaderEnabled"):
+            call = "call --session -d org.a11y.Bus -o /org/a11y/bus -m"
+            method = f"org.freedesktop.DBus.Properties.Set org.a11y.Status {status} <{is_on}>"
+            subprocess.run(["gdbus", *call.split(), *method.split()], check=True)
+
+    set_status("true")
+    try:
+        yield
+    finally:
+        set_status("false")
 
 
 def xdotool(*words: object) -> str:

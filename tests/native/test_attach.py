@@ -8,7 +8,18 @@ from pathlib import Path
 
 import pytest
 
-from apps import BUILD, TOOLKITS, TRANSOM, RefusedError, attach, click_by_hand, form, piped, running
+from apps import (
+    BUILD,
+    TOOLKITS,
+    TRANSOM,
+    RefusedError,
+    attach,
+    click_by_hand,
+    form,
+    piped,
+    running,
+    screen_reader_announced,
+)
 
 RULES = """
 [[rule]]
@@ -248,19 +259,12 @@ def test_a_missing_bus_or_app_is_explained(tmp_path: Path) -> None:
 
 
 def test_an_app_that_hosts_transom_is_refused(tmp_path: Path) -> None:
-    def set_status(is_on: str) -> None:
-        for status in ("IsEnabled", "ScreenReaderEnabled"):
-            call = "call --session -d org.a11y.Bus -o /org/a11y/bus -m"
-            method = f"org.freedesktop.DBus.Properties.Set org.a11y.Status {status} <{is_on}>"
-            subprocess.run(["gdbus", *call.split(), *method.split()], check=True)
-
-    set_status("true")
-    try:
-        # In a folder of its own, so that its discovery file is not what gives it away.
-        with running([str(BUILD / "transom-notes")], TRANSOM_DIR=str(tmp_path / "own")) as app:
-            assert "hosts Transom itself" in attach(app.pid, "serve").stderr
-    finally:
-        set_status("false")
+    # In a folder of its own, so that its discovery file is not what gives it away.
+    with (
+        screen_reader_announced(),
+        running([str(BUILD / "transom-notes")], TRANSOM_DIR=str(tmp_path / "own")) as app,
+    ):
+        assert "hosts Transom itself" in attach(app.pid, "serve").stderr
 
 
 def test_the_other_verbs_reach_the_app_on_a_control_port() -> None:
