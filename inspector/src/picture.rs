@@ -5,7 +5,7 @@ use std::io::Cursor;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use egui::{
     Color32, ColorImage, Context, CursorIcon, Rect, Sense, Stroke, StrokeKind, TextureHandle,
-    TextureOptions, Ui, WidgetInfo, accesskit::Role, emath::TSTransform, pos2,
+    TextureOptions, Ui, Vec2, WidgetInfo, accesskit::Role, emath::TSTransform, pos2,
 };
 use serde::Deserialize;
 use serde_json::json;
@@ -34,8 +34,8 @@ pub(crate) struct Picture {
 
 struct Shot {
     texture: TextureHandle,
-    /// Pixels to a point.
-    scale: f32,
+    /// In the app's points.
+    size: Vec2,
     window: Option<Element>,
 }
 
@@ -54,7 +54,7 @@ impl Picture {
         let work = || Shot::take(ctx.clone(), link.clone(), window.cloned(), lens.grant);
         let shot = look::answered(ui, self.shot.get((ctx, link), key, work))?;
 
-        let (room, size) = (ui.available_rect_before_wrap(), shot.texture.size_vec2() / shot.scale);
+        let (room, size) = (ui.available_rect_before_wrap(), shot.size);
         let zoom = (room.size() / size).min_elem().clamp(0.01, 1.0);
         let rect = Rect::from_center_size(room.center(), size * zoom);
         let to_screen = TSTransform::new(rect.min.to_vec2(), zoom);
@@ -120,9 +120,10 @@ impl Shot {
         let Taken { png, scale } = link.ask("ui.screenshot", params).await?;
         let image = decode(&png).filter(|_| scale > 0.0);
         let image = image.ok_or_else(|| Fault::new("the app's picture cannot be read"))?;
+        let size = image.source_size / scale;
         // It is shown smaller than it is.
         let options = TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
-        Ok(Self { texture: ctx.load_texture("transom inspector", image, options), scale, window })
+        Ok(Self { texture: ctx.load_texture("transom inspector", image, options), size, window })
     }
 }
 

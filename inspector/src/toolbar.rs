@@ -1,8 +1,8 @@
 //! The bars above and below the panel.
 
 use egui::{
-    Align, Button, ComboBox, Key, Label, Layout, Modifiers, RichText, Ui, WidgetInfo,
-    accesskit::Role,
+    Align, Button, ComboBox, Key, Label, Layout, Modifiers, PopupCloseBehavior, RichText,
+    TextWrapMode, Ui, WidgetInfo, accesskit::Role,
 };
 use transom_core::{Capability, Grant};
 use transom_protocol::Fault;
@@ -105,12 +105,19 @@ impl Panel {
         ui.add_space(6.0);
         ui.label("View as");
         let choice = ComboBox::from_id_salt("lens").selected_text(current).width(140.0);
-        let choice = choice.height(400.0).show_ui(ui, |ui| {
+        let choice = choice.height(400.0).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        let choice = choice.show_ui(ui, |ui| {
             crate::restyle(ui.style_mut());
-            ui.selectable_value(&mut self.lens.grant, None, OWN);
-            // A preset beyond the viewer's own grant would be cut down, and no longer be that preset.
-            for (name, grant) in PRESETS.into_iter().filter(|preset| own.covers(preset.1)) {
-                ui.selectable_value(&mut self.lens.grant, Some(grant), name);
+            ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
+            ui.spacing_mut().item_spacing.y = 2.0;
+            // A preset beyond the viewer's own grant would be cut down, and be another.
+            let presets = PRESETS.into_iter().filter(|preset| own.covers(preset.1));
+            for (name, grant) in
+                [(OWN, None)].into_iter().chain(presets.map(|it| (it.0, Some(it.1))))
+            {
+                if ui.selectable_value(&mut self.lens.grant, grant, name).clicked() {
+                    ui.close();
+                }
             }
             ui.separator();
             let grant = self.lens.grant.unwrap_or(own);

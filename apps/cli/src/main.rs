@@ -6,6 +6,7 @@ mod choice;
 mod connection;
 mod console;
 mod exposure;
+mod inspect;
 mod launch;
 mod mcp;
 mod record;
@@ -81,6 +82,8 @@ enum Task {
     Exposure(exposure::Survey),
     /// Print the app's events as they happen, one a line
     Watch(watch::Watch),
+    /// Open the inspector, in a window
+    Inspect,
     /// Serve an app to an MCP client, on standard input and output
     Mcp(mcp::Mcp),
     /// Mint a JWT for the app that --app names
@@ -120,6 +123,7 @@ impl Task {
             Self::Record(record) => block_on(record.run(connection, console)).map(Some),
             Self::Exposure(survey) => block_on(survey.run(connection, console)).map(Some),
             Self::Watch(watch) => block_on(watch.run(connection, console)).map(|()| None),
+            Self::Inspect => inspect::run(choice).map(|()| None),
             Self::Mcp(mcp) => mcp.run(choice).map(|()| None),
             Self::Token(token) => token.mint(choice).map(Some),
             Self::Completions { shell } => completions(shell).map(Some),

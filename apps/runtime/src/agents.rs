@@ -29,6 +29,8 @@ pub(crate) struct Running {
     pub(crate) surface: Surface,
     pub(crate) oversight: Oversight,
     pub(crate) executor: Executor,
+    #[cfg(feature = "inspector")]
+    pub(crate) _inspector: std::sync::Arc<Mutex<transom_inspector::Panel>>,
 }
 
 impl<S: 'static> Agents<S> {

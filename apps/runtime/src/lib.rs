@@ -23,11 +23,14 @@
 //! | `jwt` | `policy::jwt` |
 //! | `verbs` | `Verb`: the app's own `serve`, `mcp`, `exec` and so on |
 //! | `testing` | `testing::Harness`: UI tests, headless and on virtual time |
+//! | `inspector` | the inspector on F12, `devtools.*` and `tree.*` |
 //! | `eframe` | `eframe_app`: an ordinary `eframe::App` with no window |
 
 mod agents;
 mod builder;
 mod host;
+#[cfg(feature = "inspector")]
+mod inspector;
 mod menu_bar;
 mod overlay;
 mod session;

@@ -84,8 +84,8 @@ impl egui::Plugin for Overlay {
         }
         if !prompts.is_empty() || status.is_some() || panel.is_open() {
             let views = self.0.clone();
-            unlocked::after_plugins(ui, move |ctx| {
-                excluded(ctx, || views.lock().show(ctx, status, &prompts));
+            draw_excluded(ui, "transom overlay", move |ctx| {
+                views.lock().show(ctx, status, &prompts);
             });
         }
     }
@@ -103,11 +103,17 @@ impl Views {
     }
 }
 
-/// Keeps all that `show` makes out of the surface.
-fn excluded(ctx: &Context, show: impl FnOnce()) {
-    let nowhere = UiBuilder::new().max_rect(Rect::ZERO);
-    let mut ui = Ui::new(ctx.clone(), Id::unique("transom overlay"), nowhere);
-    Mark::default().excluded().show(&mut ui, |_| show());
+/// Calls `show` later in this pass, and keeps all that it makes out of the surface. `root` is what
+/// a plugin's `on_end_pass` was given.
+pub(crate) fn draw_excluded(
+    root: &mut Ui,
+    id: &'static str,
+    show: impl Fn(&Context) + Send + Sync + 'static,
+) {
+    unlocked::after_plugins(root, move |ctx| {
+        let mut ui = Ui::new(ctx.clone(), Id::unique(id), UiBuilder::new().max_rect(Rect::ZERO));
+        Mark::default().excluded().show(&mut ui, |_| show(ctx));
+    });
 }
 
 /// The core lets no agent's input get here. This holds even if that were wrong.

@@ -8,6 +8,8 @@ use transom_policy::{ConsentOptions, FirstOf, Oversight, key_holders, stdio};
 use transom_protocol::{Commands, Dispatcher, RegistryError};
 use transom_server::{Folders, Options, Runtime};
 
+#[cfg(feature = "inspector")]
+use crate::inspector::Inspector;
 use crate::{
     Agents,
     agents::Running,
@@ -69,11 +71,21 @@ pub(crate) fn start<S: 'static>(
     if role == Role::Windowed {
         Overlay::install(ctx, oversight.clone(), &plan);
     }
-    let terms = Terms { policy: Arc::new(oversight.clone()), ceiling, catalog };
+    let policy = oversight.clone();
+    #[cfg(feature = "inspector")]
+    let policy = Inspector::install(ctx, &plan.offer.name, policy);
+    let terms = Terms { policy: Arc::new(policy), ceiling, catalog };
     let attach = |feed| transom_egui::attach(ctx, plan.exposure, feed);
     let surface = Surface::new(executor.clock.clone(), terms, attach);
     let dispatcher = Arc::new(Dispatcher::new(surface.clone(), plan.offer.clone()));
-    let mut running = Running { server: None, surface, oversight, executor };
+    let mut running = Running {
+        #[cfg(feature = "inspector")]
+        _inspector: Inspector::connect(ctx, dispatcher.clone(), &executor),
+        server: None,
+        surface,
+        oversight,
+        executor,
+    };
 
     if let Some((options, runtime)) = options.zip(running.executor.runtime.as_ref()) {
         let server = runtime.serve(&plan.offer.name, dispatcher.clone(), options)?;

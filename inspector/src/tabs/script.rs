@@ -38,8 +38,8 @@ impl Script {
     pub(super) fn show_button(&mut self, ui: &mut Ui, link: &Link) -> bool {
         self.stop.take_if(|stop| stop.is_closed());
         let button = match self.stop {
-            Some(_) => Button::new(RichText::new("⏹ Stop").color(Palette::of(ui).red)),
-            None => Button::new("⏺ Record"),
+            Some(_) => Button::new(RichText::new("Stop").color(Palette::of(ui).red)),
+            None => Button::new("Record"),
         };
         let help = "Write what is done in the app as a new .ui script";
         let is_clicked = ui.add(button).on_hover_text(help).clicked();

@@ -96,7 +96,7 @@ fn an_agent_that_opens_it_finds_nothing_of_it_and_hears_nothing_of_it() {
     let before = all(&mut app);
 
     app.run_text("devtools open\nsleep 1000").unwrap();
-    assert_has(&screen.text(), "4111");
+    assert_has(&screen.text(), "4242");
     assert_has(&screen.text(), "Your grant");
     let after = all(&mut app);
     assert_eq!(after["elements"], before["elements"]);

@@ -90,10 +90,10 @@ fn a_click_on_the_picture_selects_what_is_there() {
 #[test]
 fn view_as_shows_that_grants_outline_and_names_the_mark_that_withholds() {
     let mut both = inspected();
-    assert_has(&both.shown(), "4111");
+    assert_has(&both.shown(), "4242");
     both.work("click 'combobox=View as'\nclick button=operator\nclick treeitem=billing.card");
     let shown = both.shown();
-    assert_lacks(&shown, "4111");
+    assert_lacks(&shown, "4242");
     assert_has(&shown, "billing.card withheld Protected");
     assert_has(&shown, "is marked Protected; the grant lacks read_protected");
 
@@ -112,7 +112,7 @@ fn a_viewer_is_shown_and_offered_no_more_than_its_own_grant() {
     both.work("click 'combobox=View as'");
     let shown = both.shown();
     assert_has(&shown, "reader");
-    for more in ["4111", "protected_reader", "read_private", "Frames", "Undo history"] {
+    for more in ["4242", "protected_reader", "read_private", "Frames", "Undo history"] {
         assert_lacks(&shown, more);
     }
 }
