@@ -48,18 +48,27 @@ def test_what_a_rule_excludes_is_neither_listed_nor_run(
         assert 'label "Ready"' in app.outline()
 
 
-def test_an_item_of_a_submenu_is_listed_with_its_tick_and_run() -> None:
+def test_an_item_of_a_submenu_is_listed_and_run(tmp_path: Path) -> None:
+    path = tmp_path / "lines.txt"
+    path.write_bytes(b"one\ntwo\n")
     with (
-        running(["mousepad", "--disable-server"]) as editor,
+        running(["mousepad", "--disable-server", str(path)]) as editor,
         piped(TRANSOM, "attach", editor.pid, "serve", "--grant", "operator") as app,
     ):
+        listed = ids(app.call("ui.menu.list")["menus"])
+        for item in ["Document > Line Ending > Mac (CR)", "File > Save"]:
+            assert item in listed
+            app.call("ui.menu.invoke", id=item)
+    assert path.read_bytes() == b"one\rtwo\r"
 
-        def item() -> Any:
-            entry = {"children": app.call("ui.menu.list")["menus"]}
-            for label in ["Document", "Line Ending", "Mac (CR)"]:
-                [entry] = [it for it in entry["children"] if it.get("label") == label]
-            return entry
 
-        assert item()["checked"] is False
-        app.call("ui.menu.invoke", id=item()["id"])
-        assert item()["checked"] is True
+def test_a_tick_is_listed_as_it_stands() -> None:
+    with (
+        running(["featherpad", "--standalone"]) as editor,
+        piped(TRANSOM, "attach", editor.pid, "serve", "--grant", "operator") as app,
+    ):
+        for is_ticked in (True, False):
+            [options] = [it for it in app.call("ui.menu.list")["menus"] if it["label"] == "Options"]
+            [item] = [it for it in options["children"] if it.get("label") == "Wrap Lines"]
+            assert item.get("checked", False) is is_ticked
+            app.call("ui.menu.invoke", id=item["id"])

@@ -107,9 +107,9 @@ def test_a_shown_secret_is_known_by_a_placeholder_or_a_label_nearby(toolkit: str
 
 def test_a_menu_shows_over_what_is_masked(toolkit: str, tmp_path: Path) -> None:
     rules = tmp_path / "rules.toml"
-    rules.write_text('[[rule]]\nrole = "textbox"\nname = "Name"\ntier = "private"')
-    cover = '\n[[rule]]\nrole = "label"\nname = "*"\ntier = "private"'
-    rules.write_text(rules.read_text() + cover * (toolkit != "gtk4"))
+    # In GTK 4 an item holds a label, and the entries below it are private as it is.
+    role = "textbox" if toolkit == "gtk4" else "label"
+    rules.write_text(f'[[rule]]\nrole = "{role}"\ntier = "private"')
     with form(toolkit, "--grant", "operator", "--rules", rules) as app:
         app.call("ui.click", target="menuitem=File")
         item = around(app, "menuitem=Reset", picture(app))
