@@ -1,156 +1,155 @@
 //! Two runs that differ only in what is withheld from a grant give that grant the same replies,
-//! events and pixels. Every method takes part.
+//! events and pixels, and no request changes what the grant may not.
 
-use serde_json::{Value, json};
-use transom::{Grant, testing::Caller};
-use transom_protocol::METHODS;
+mod bank;
+mod layouts;
+mod routes;
 
-use crate::fixture::{App, notes_from, terms};
+use serde_json::json;
+use transom::{
+    AgentExt, Capability, Grant, Host,
+    testing::{Tally, Trial, Twin},
+};
+use transom_notes::NotesApp;
+use transom_protocol::{Kind, METHODS};
 
-fn twin(card: &str, cvc: &str, password: &str, staff_note: &str) -> App {
-    let data = json!({ "card": card, "cvc": cvc, "password": password, "staff_note": staff_note });
-    notes_from(serde_json::from_value(data).unwrap(), terms())
+use self::bank::Bank;
+use crate::fixture::{assert_has, terms};
+
+const DEVELOPER: Grant = Grant::OPERATOR.with(Capability::EditTree);
+
+fn trial(grant: Grant) -> Trial<'static> {
+    let seed = grant.capabilities().map(|it| 1000 << it as u8).sum();
+    Trial::new(grant).requests(250).seed(seed).guessing(bank::EXCLUDED).meanwhile(bank::meanwhile)
 }
 
-const GATED: [&str; 8] = [
-    "billing",
-    "billing.card",
-    "billing.summary",
-    "billing.pay",
-    "billing.cvc",
-    "account.password",
-    "staff.note",
-    "staff.reset",
-];
-
-/// Every way to ask about the secrets, or to get near them.
-fn probes() -> Vec<(&'static str, Value)> {
-    let mut probes = vec![("events.subscribe", json!({ "capacity": 4096 }))];
-    for mode in ["full", "compact", "interactive", "elements"] {
-        probes.push(("ui.snapshot", json!({ mode: true })));
-    }
-    let words = ["4111", "123", "hunter", "Refund", "Card ending", "•"]
-        .map(|it| json!(format!("text={it}")));
-    let points = [90, 150, 200, 230, 330, 430].map(|y| json!({ "x": 800, "y": y }));
-    for target in GATED.map(|id| json!({ "id": id })).into_iter().chain(words).chain(points) {
-        for what in ["text", "name", "value", "rect", "enabled", "focused", "checked", "element"] {
-            probes.push(("ui.get", json!({ "target": target, "what": what })));
-        }
-        for method in [
-            "ui.hit_test",
-            "ui.highlight",
-            "ui.scroll_into_view",
-            "ui.hover",
-            "ui.focus",
-            "ui.click",
-        ] {
-            probes.push((method, json!({ "target": target })));
-        }
-        probes.extend([
-            ("ui.snapshot", json!({ "scope": target, "full": true })),
-            ("ui.wait", json!({ "target": target, "timeout_ms": 10 })),
-            ("ui.scroll", json!({ "target": target, "dx": 40, "diff": true })),
-            ("ui.set_caret", json!({ "target": target, "at": 5 })),
-            ("ui.type", json!({ "target": target, "text": "", "base_version": 7 })),
-            ("ui.fill", json!({ "target": target, "text": "123", "base_version": 7 })),
-            ("ui.set_value", json!({ "target": target, "value": true })),
-            ("ui.drag", json!({ "from": "id=notes.title", "to": target, "steps": 1 })),
-        ]);
-    }
-    for text in ["4111", "123", "hunter", "Refund"] {
-        probes.push(("ui.find", json!({ "text": text })));
-        probes.push(("ui.wait", json!({ "text": text, "timeout_ms": 10 })));
-        probes.push(("docs.list", json!({ "query": text })));
-    }
-    probes.push(("ui.focus", json!({ "id": "notes.search" })));
-    for _ in 0..12 {
-        probes.push(("ui.key", json!({ "key": "Tab", "diff": true })));
-        probes.push(("ui.press", json!({ "keys": "Mod+A Mod+C" })));
-    }
-    probes.extend([
-        ("ui.focus", json!({ "id": "notes.body" })),
-        ("ui.press", json!({ "keys": "Mod+V", "diff": true })),
-        ("ui.move", json!({ "x": 800, "y": 150 })),
-        ("ui.batch", json!({ "keepGoing": true, "steps": [{ "method": "ui.get", "params": { "id": "billing.card" } }] })),
-        ("ui.click", json!({ "target": "menuitem=Account", "diff": true })),
-        ("ui.screenshot", json!({ "annotate": true })),
-        ("ui.screenshot", json!({ "id": "billing.card", "pad": 30 })),
-        ("ui.snapshot", json!({ "since": 1 })),
-        ("engine.execute", json!({ "command": "billing.pay" })),
-        ("engine.batch", json!({ "commands": [{ "command": "notes.list" }] })),
-        ("ui.menu.invoke", json!({ "id": "billing.pay" })),
-        ("events.poll", json!({ "subscription": 1, "timeout_ms": 0, "max": 4096 })),
-        ("events.unsubscribe", json!({ "subscription": 1 })),
-        ("docs.read", json!({ "path": "guides/agents.md" })),
-    ]);
-    let rest: Vec<_> =
-        METHODS.iter().filter(|it| probes.iter().all(|probe| probe.0 != it.name)).collect();
-    probes.extend(rest.iter().filter(|it| it.name != "app.quit").map(|it| (it.name, json!({}))));
-    probes.push(("app.quit", json!({})));
-    probes
+fn twins(grant: Grant) -> Tally {
+    let tally = trial(grant).twins(|twin| Bank::new(twin, grant).host().0).unwrap();
+    eprintln!("twins for {grant}:\n{tally}");
+    tally
 }
 
-/// The probes that the two answer differently. A caller with every capability keeps changing the
-/// second one's secrets, so that changes have to stay withheld too.
-fn differences(grant: Grant, mut twins: [App; 2], moving: &str) -> Vec<String> {
-    let (caller, insider) = (Caller::new(grant), Caller::new(Grant::EVERYTHING));
-    let mut differences = Vec::new();
-    for (number, (method, params)) in probes().into_iter().enumerate() {
-        if number % 100 == 50 {
-            let [one, other] = &mut twins;
-            let same =
-                one.act_as(&insider).call("ui.get", json!({ "id": moving })).unwrap()["value"]
-                    .take();
-            other.act_as(&insider).call("ui.get", json!({ "id": moving })).unwrap();
-            for (app, text) in [(one, same), (other, json!(number.to_string()))] {
-                app.ok("ui.fill", json!({ "id": moving, "text": text }));
-            }
-        }
-        let [one, other] =
-            twins.each_mut().map(|app| app.act_as(&caller).call(method, params.clone()));
-        if one != other {
-            differences.push(format!("{method} {params}"));
-        }
-    }
-    differences
+fn guard(grant: Grant) -> Tally {
+    let tally = trial(grant).guard(|| {
+        let (host, bank) = Bank::new(Twin::Other, grant).host();
+        (host, move || bank.borrow().gated(grant))
+    });
+    tally.unwrap()
 }
 
-fn all_secrets_differ() -> [App; 2] {
-    [
-        twin("4111 1111 1111 1111", "123", "hunter2", "Refund"),
-        twin("", "98765", &"long ".repeat(40), &"x".repeat(300)),
-    ]
+/// A trial whose requests are turned away at the door would pass whatever leaked.
+#[track_caller]
+fn assert_thorough(tally: &Tally, percent_ok: usize) {
+    let total = tally.total();
+    assert!(total.ok * 100 >= total.sent * percent_ok, "too few succeed:\n{tally}");
+    assert!(total.malformed * 100 <= total.sent * 12, "too many are malformed:\n{tally}");
+}
+
+#[test]
+fn a_caller_with_no_grant_cannot_tell_twins_apart() {
+    assert_eq!(twins(Grant::NOTHING).total().ok, 0);
 }
 
 #[test]
 fn a_reader_cannot_tell_twins_apart() {
-    assert_eq!(differences(Grant::READER, all_secrets_differ(), "billing.card"), [""; 0]);
+    assert_thorough(&twins(Grant::READER), 35);
 }
 
 #[test]
 fn an_operator_cannot_tell_twins_apart() {
-    assert_eq!(differences(Grant::OPERATOR, all_secrets_differ(), "billing.card"), [""; 0]);
+    assert_thorough(&twins(Grant::OPERATOR), 50);
 }
 
 #[test]
-fn a_protected_operator_cannot_tell_twins_with_one_card_apart() {
-    let twins = [twin("4111", "123", "hunter2", "Refund"), twin("4111", "", "", "")];
-    assert_eq!(differences(Grant::PROTECTED_OPERATOR, twins, "billing.cvc"), [""; 0]);
+fn a_protected_reader_cannot_tell_twins_apart() {
+    assert_thorough(&twins(Grant::PROTECTED_READER), 35);
 }
 
 #[test]
-fn the_probes_do_tell_twins_apart_for_a_grant_that_may_see_the_difference() {
-    let told =
-        differences(Grant::PROTECTED_READER, all_secrets_differ(), "billing.card").join("\n");
-    for method in [
-        "ui.snapshot",
-        "ui.get",
-        "ui.find",
-        "ui.wait",
-        "ui.screenshot",
-        "events.poll",
-        "ui.inspect",
-    ] {
-        crate::fixture::assert_has(&told, method);
+fn a_protected_operator_cannot_tell_twins_apart() {
+    assert_thorough(&twins(Grant::PROTECTED_OPERATOR), 50);
+}
+
+#[test]
+fn a_developer_cannot_tell_twins_apart() {
+    let tally = twins(DEVELOPER);
+    assert_thorough(&tally, 50);
+    for method in METHODS {
+        assert!(tally.of(method.name).sent > 0, "{} was never sent", method.name);
     }
+}
+
+#[test]
+fn no_request_of_a_reader_changes_anything() {
+    assert_thorough(&guard(Grant::PROTECTED_READER), 35);
+}
+
+#[test]
+fn no_request_of_an_operator_changes_gated_state() {
+    assert_thorough(&guard(Grant::OPERATOR), 50);
+}
+
+#[test]
+fn no_request_of_a_protected_operator_changes_gated_state() {
+    assert_thorough(&guard(Grant::PROTECTED_OPERATOR), 50);
+}
+
+#[test]
+fn no_request_of_a_developer_changes_gated_state() {
+    assert_thorough(&guard(DEVELOPER), 50);
+}
+
+#[test]
+fn every_way_to_read_or_act_succeeds_in_a_trial() {
+    let tally = trial(Grant::EVERYTHING).requests(500);
+    let tally = tally.twins(|twin| Bank::new(twin, Grant::EVERYTHING).host().0).unwrap();
+    for method in METHODS.iter().filter(|it| it.kind == Kind::Input || it.requires == Grant::READER)
+    {
+        assert!(tally.of(method.name).ok > 0, "{} never succeeds:\n{tally}", method.name);
+    }
+}
+
+#[test]
+fn an_operator_cannot_tell_twins_of_the_sample_apart() {
+    let long = "long ".repeat(40);
+    let sample = |twin: Twin| {
+        let data = twin.pick(
+            json!({ "card": "4111 1111", "cvc": "123", "password": "hunter2", "staff_note": "Refund" }),
+            json!({ "card": "", "cvc": "98765", "password": long, "staff_note": long }),
+        );
+        let data = serde_json::from_value(data).unwrap();
+        transom::eframe_app(
+            transom_notes::SIZE,
+            Box::new(|cc| Ok(Box::new(NotesApp::new(&cc.egui_ctx, data, terms())?))),
+        )
+    };
+    let trial = Trial::new(Grant::OPERATOR).requests(120).guessing(["Refund", "staff.reset"]);
+    assert_thorough(&trial.twins(sample).unwrap(), 50);
+}
+
+#[test]
+fn a_leak_is_reported_with_its_seed_and_the_few_requests_that_show_it() {
+    let careless = |twin: Twin| {
+        let mut is_shown = false;
+        let app = move |ui: &mut egui::Ui| {
+            is_shown |= ui.button("Show").clicked();
+            ui.label(if is_shown { twin.pick("4111", "5500") } else { "" }).agent_id("card");
+        };
+        Host::new([120.0, 60.0], move |_| Ok(app))
+    };
+    let report = Trial::new(Grant::OPERATOR).seed(7).twins(careless).unwrap_err().to_string();
+    for part in ["4111", "5500", "TRANSOM_TRIAL_SEED="] {
+        assert_has(&report, part);
+    }
+    assert!(report.lines().count() <= 8, "{report}");
+}
+
+#[test]
+fn a_change_of_gated_state_is_reported() {
+    // The state that a reader may not change, under an operator's requests.
+    let breach = trial(Grant::OPERATOR).guard(|| {
+        let (host, bank) = Bank::new(Twin::One, Grant::OPERATOR).host();
+        (host, move || bank.borrow().gated(Grant::READER))
+    });
+    assert_has(&breach.unwrap_err().to_string(), "gated state changed");
 }

@@ -61,6 +61,11 @@ impl Requests {
             (.., 8..11) => call("ui.snapshot", json!({})),
             _ => {
                 let method = self.deal();
+                if method == "app.clock" {
+                    // While time stands still, an animation runs frames without end.
+                    let meanwhile = self.request("ui.click");
+                    self.queued.extend([call(method, json!({ "resume": true })), meanwhile]);
+                }
                 self.request(method)
             }
         };
@@ -142,6 +147,22 @@ impl Requests {
             }
             "ui.scroll" => params["dy"] = self.rng.i32(-120..160).into(),
             "ui.fill" | "ui.type" if self.rng.bool() => params["target"] = self.target(name),
+            "ui.set_value" => {
+                let (roles, value) = if self.rng.bool() {
+                    (["checkbox", "switch", "radio"], json!(self.rng.bool()))
+                } else {
+                    (["slider", "spinbutton", "combobox"], json!(self.rng.u8(1..4)))
+                };
+                (params["target"], params["value"]) = (self.target_among(&roles), value);
+            }
+            "tree.set" => {
+                params["value"] = match params["property"].as_str() {
+                    Some("visible") => self.rng.bool().into(),
+                    Some("width") => self.rng.u8(20..).into(),
+                    Some("opacity") => 0.5.into(),
+                    _ => "#ffcc00".into(),
+                };
+            }
             "events.poll" => params["timeout_ms"] = 20.into(),
             "engine.execute" => params = self.command(),
             _ => {}
@@ -175,7 +196,8 @@ impl Requests {
             _ if schema["format"] == "target" => self.target(method),
             (_, "boolean") => (self.rng.u8(..4) > 0).into(),
             ("steps", "array") => self.several(|this| {
-                let name = Some(this.deal()).filter(|it| !matches!(*it, "ui.batch" | "auth"));
+                let name = Some(this.deal())
+                    .filter(|it| !matches!(*it, "ui.batch" | "auth" | "app.clock"));
                 let (method, params) = this.step(name.unwrap_or("ui.click"));
                 json!({ "method": method, "params": params })
             }),
@@ -196,24 +218,29 @@ impl Requests {
             ("level", _) => self.one_of(["error", "info"]),
             ("path", _) => known.filter(|_| self.rng.bool()).unwrap_or(json!("trial.md")),
             ("id", _) => self.command()["command"].take(),
-            ("value", _) => self.one_of(["true", "false", "1", "3"]),
             ("text" | "query" | "content", _) => self.word().into(),
-            _ => known.filter(Value::is_string).unwrap_or_else(|| self.word().into()),
+            _ => (self.rng.choice(examples(schema)).map(Value::from))
+                .or(known.filter(Value::is_string))
+                .unwrap_or_else(|| self.word().into()),
         }
     }
 
     fn target(&mut self, method: &str) -> Value {
-        let suits: &[&str] = match method {
-            _ if self.rng.u8(..8) == 0 => &[],
+        self.target_among(match method {
             "ui.fill" | "ui.type" | "ui.set_caret" => &["textbox", "searchbox"],
-            "ui.set_value" => &["checkbox", "slider", "spinbutton"],
+            _ if method.starts_with("tree.") => &["group", "listitem"],
             "ui.click" | "ui.focus" => {
                 &["button", "checkbox", "combobox", "listitem", "menuitem", "textbox"]
             }
             _ => &[],
-        };
+        })
+    }
+
+    /// Mostly an element with one of these roles. An empty list takes any.
+    fn target_among(&mut self, roles: &[&str]) -> Value {
+        let takes_any = roles.is_empty() || self.rng.u8(..8) == 0;
         let from = if self.rng.u8(..6) == 0 { &self.clues.secret } else { &self.clues.seen };
-        let is_suited = |it: &&Object| suits.is_empty() || suits.contains(&text(it, "role"));
+        let is_suited = |it: &&Object| takes_any || roles.contains(&text(it, "role"));
         let suited: Vec<_> = from.iter().filter(is_suited).collect();
         let Some(element) = self.rng.choice(suited).or_else(|| self.rng.choice(&self.clues.secret))
         else {
@@ -283,6 +310,15 @@ impl Requests {
 
 fn call(method: &str, params: Value) -> Move {
     Move::Call { method: method.to_owned(), params }
+}
+
+/// The words that a param's help lists, as in "Such as start, middle or `end`".
+fn examples(schema: &Value) -> Vec<&str> {
+    let help = schema["description"].as_str().filter(|help| help.contains(" or "));
+    let list =
+        help.unwrap_or_default().trim_start_matches("Such as ").trim_end_matches(" (default)");
+    let words = list.split(", ").flat_map(|part| part.split(" or ")).map(|it| it.trim_matches('`'));
+    words.filter(|word| !word.is_empty() && !word.contains(' ')).collect()
 }
 
 fn text<'a>(object: &'a Object, key: &str) -> &'a str {

@@ -15,9 +15,8 @@ use crate::{
 const REST: Duration = Duration::from_millis(700);
 
 /// The members of replies that tell the time, or count frames.
-const TIMES: [&str; 10] = [
+const TIMES: [&str; 9] = [
     "elapsed_ms",
-    "frame",
     "frames",
     "max_frame_ms",
     "mean_frame_ms",
@@ -71,7 +70,7 @@ impl<'t, 'h> Round<'t, 'h> {
         };
         round.rest();
         if trial.grant.covers(Grant::READER) {
-            let params = json!({ "capacity": 4096 });
+            let params = json!({ "capacity": 4096, "detail": true });
             for reply in call(&mut round.apps, &round.watcher, "events.subscribe", &params) {
                 round.subscription = reply?.get("subscription").cloned();
             }
