@@ -16,12 +16,9 @@ pub(super) fn may_look(grant: Grant) -> Result<(), Error> {
     grant.require(Grant::READER.with(Capability::EditTree), "editing the interface")
 }
 
-/// `edit_tree` opens no tier: changing restricted content takes the right to read and use it.
+/// `edit_tree` opens no tier: changing content takes the right to read and use it.
 fn needs(tier: Tier) -> Grant {
-    match tier {
-        Tier::Open => Grant::READER,
-        _ => Grant::to_read(tier) | Grant::to_act(tier),
-    }
+    Grant::to_read(tier) | Grant::to_act(tier)
 }
 
 impl<'a> Sight<'a> {

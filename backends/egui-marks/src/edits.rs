@@ -2,7 +2,7 @@
 
 use std::{any::Any, collections::HashMap, sync::Arc};
 
-use egui::{Color32, Context, Id, Ui, Vec2, ViewportIdMap};
+use egui::{Color32, Context, Id, PanelState, Ui, UiKind, Vec2, ViewportIdMap};
 
 /// How edit points are to be shown.
 #[derive(Debug, Default)]
@@ -99,6 +99,10 @@ pub struct Editor {
     /// What the backend made the sheet from.
     source: Option<Arc<dyn Any + Send + Sync>>,
     viewports: ViewportIdMap<Shown>,
+    /// How wide each side panel around an edit was when the sheet came into force.
+    panels: HashMap<Id, f32>,
+    /// One of them is wider now.
+    has_stretched: bool,
 }
 
 #[derive(Debug, Default)]
@@ -124,7 +128,16 @@ impl Editor {
 
     /// Puts `sheet` in force. [`Self::finish`] gives `source` back.
     pub fn set(ctx: &Context, sheet: Sheet, source: Arc<dyn Any + Send + Sync>) {
-        ctx.with_plugin(|editor: &mut Self| (editor.sheet, editor.source) = (sheet, Some(source)));
+        let has_stretched = ctx.with_plugin(|editor: &mut Self| {
+            (editor.sheet, editor.source) = (sheet, Some(source));
+            editor.panels.clear();
+            std::mem::take(&mut editor.has_stretched)
+        });
+        // A side panel never shrinks by itself, so it would outlast an undo and narrow the room of
+        // withheld content. egui does not say which state is its own.
+        if has_stretched == Some(true) {
+            ctx.data_mut(egui::util::IdTypeMap::remove_by_type::<PanelState>);
+        }
     }
 
     /// Gives the sites of a viewport's finished pass, and the source of the sheet.
@@ -132,7 +145,7 @@ impl Editor {
         ctx: &Context,
         viewport: egui::ViewportId,
     ) -> (Vec<Site>, Option<Arc<dyn Any + Send + Sync>>) {
-        let finish = |Self { sheet, source, viewports }: &mut Self| {
+        let finish = |Self { sheet, source, viewports, .. }: &mut Self| {
             let Shown { sites, sizes } = viewports.entry(viewport).or_default();
             if !sheet.moves_layout {
                 sizes.clear();
@@ -153,6 +166,18 @@ impl Editor {
             moves_layout: sheet.moves_layout,
             own_size: viewports.get(&viewport).and_then(|shown| shown.sizes.get(&key)).copied(),
         })
+    }
+
+    /// Notes the side panels around something that has been edited.
+    pub(crate) fn watch_panels(ui: &Ui) {
+        let is_side = |kind| matches!(kind, Some(UiKind::LeftPanel | UiKind::RightPanel));
+        ui.with_plugin(|editor: &mut Self| {
+            for panel in ui.stack().iter().filter(|outer| is_side(outer.kind())) {
+                let width = panel.max_rect.width();
+                let first = *editor.panels.entry(panel.scope_id).or_insert(width);
+                editor.has_stretched |= editor.sheet.moves_layout && width > first;
+            }
+        });
     }
 
     pub(crate) fn note(ctx: &Context, site: Site) {

@@ -42,7 +42,8 @@ impl Mark<'_> {
     ) -> (InnerResponse<R>, Id) {
         let brief = key.and_then(|key| Editor::brief(ui.ctx(), key));
         let unedited = Look::default();
-        let look = brief.as_ref().and_then(|brief| brief.look.as_deref()).unwrap_or(&unedited);
+        let look = brief.as_ref().and_then(|brief| brief.look.as_deref());
+        let look = look.inspect(|_| Editor::watch_panels(ui)).unwrap_or(&unedited);
         let hides = self.restriction.hides() && !self.popups_only;
         let held = brief.as_ref().filter(|it| hides && it.moves_layout).map(|it| self.held(ui, it));
         let (width, height) =

@@ -206,6 +206,23 @@ fn the_apps_widgets_keep_their_refs_and_the_keyboard_through_edits() {
 }
 
 #[test]
+fn undo_gives_a_stretched_side_panel_its_width_back() {
+    let mut app = app((), |ui, ()| {
+        egui::Panel::left("side").show(ui, |ui| {
+            ui.take_available_width();
+            mark("list").show(ui, |ui| ui.label("List"));
+        });
+        ui.label("Page");
+    })
+    .granted(developer());
+    let (before, page) = (looks(&mut app), app.center("text=Page"));
+    app.edit(set("list", "width", 350));
+    assert!(app.center("text=Page").x > page.x + 100.0);
+    app.undo();
+    assert!(looks(&mut app) == before);
+}
+
+#[test]
 fn an_edit_of_a_row_follows_its_key() {
     let mut app = app(vec!["a", "b"], |ui, names| {
         for name in names {
