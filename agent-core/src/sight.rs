@@ -80,7 +80,10 @@ impl<'a> Sight<'a> {
     pub(crate) fn show(&mut self, element: Element<'a>) -> Ref {
         let neighbours = self.neighbours_of(element);
         self.remember(element, neighbours);
-        self.show_version(element);
+        // An onlooker writes nothing. One that follows every change would make versions count keys.
+        if !matches!(self.caller, Caller::Onlooker(_)) {
+            self.show_version(element);
+        }
         self.common.refs.of(element)
     }
 

@@ -56,7 +56,9 @@ struct Survey {
 
 impl Outline {
     pub(crate) async fn fetch(link: Link, lens: Lens) -> Result<Self, Fault> {
-        let outlined_as = lens.grant.filter(|_| !lens.shows_unlisted);
+        // Always as some grant: a plain read would count as having been seen by all who share the
+        // inspector's key, and let their stale refs and writes through.
+        let outlined_as = lens.grant.filter(|_| !lens.shows_unlisted).unwrap_or(Grant::EVERYTHING);
         let Snapshot { tree, elements } =
             link.ask("ui.snapshot", json!({ "as": outlined_as })).await?;
         let survey: Survey = link.ask("ui.access", json!({ "as": lens.grant })).await?;

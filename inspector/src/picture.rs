@@ -5,7 +5,7 @@ use std::io::Cursor;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use egui::{
     Color32, ColorImage, Context, CursorIcon, Rect, Sense, Stroke, StrokeKind, TextureHandle,
-    TextureOptions, Ui, Vec2, WidgetInfo, accesskit::Role, emath::TSTransform, pos2,
+    TextureOptions, Ui, Vec2, WidgetInfo, accesskit::Role, emath::TSTransform, pos2, vec2,
 };
 use serde::Deserialize;
 use serde_json::json;
@@ -113,14 +113,16 @@ impl Shot {
         #[derive(Deserialize)]
         struct Taken {
             png: String,
+            width: f32,
+            height: f32,
             scale: f32,
         }
         let target = window.as_ref().map(Element::target);
         let params = json!({ "target": target, "pad": WHOLE, "as": grant });
-        let Taken { png, scale } = link.ask("ui.screenshot", params).await?;
+        let Taken { png, width, height, scale } = link.ask("ui.screenshot", params).await?;
         let image = decode(&png).filter(|_| scale > 0.0);
         let image = image.ok_or_else(|| Fault::new("the app's picture cannot be read"))?;
-        let size = image.source_size / scale;
+        let size = vec2(width, height) / scale;
         // It is shown smaller than it is.
         let options = TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
         Ok(Self { texture: ctx.load_texture("transom inspector", image, options), size, window })

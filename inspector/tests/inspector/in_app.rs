@@ -106,6 +106,25 @@ fn an_agent_that_opens_it_finds_nothing_of_it_and_hears_nothing_of_it() {
 }
 
 #[test]
+fn it_does_not_make_a_text_version_count_the_persons_keys() {
+    let (mut app, screen) = watched();
+    let field = rect(&mut app, "id=billing.card").right_center() - egui::vec2(8.0, 0.0);
+    app.act_as(&Caller::new("operator,act_protected".parse().unwrap()));
+    let version = |app: &mut Harness<'_>| {
+        let read = app.call("ui.get", json!({ "id": "billing.card", "what": "enabled" }));
+        read.unwrap()["version"].as_u64().unwrap()
+    };
+    let before = version(&mut app);
+    f12(&mut app);
+    person(&mut app, click(field));
+    for digit in ["7", "8", "9"] {
+        person(&mut app, [Event::Text(digit.to_owned())]);
+    }
+    assert_has(&screen.text(), "4242789\"");
+    assert_eq!(version(&mut app), before + 1);
+}
+
+#[test]
 fn no_agent_works_its_controls() {
     let (mut app, screen) = watched();
     app.run_text("devtools open\nsleep 1000").unwrap();
