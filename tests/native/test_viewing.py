@@ -16,5 +16,9 @@ def test_a_narrower_grant_is_shown_what_it_may_do_and_why_not(toolkit: str) -> N
             fields = {it["name"]: it for it in elements if it["role"] == "textbox"}
             assert (fields["Notes"]["read"], fields["Notes"]["act"]) == (True, may_act)
             password = fields["Password"]
-            assert (password["tier"], password["read"], password["act"]) == ("private", False, False)
+            assert (password["tier"], password["read"], password["act"]) == (
+                "private",
+                False,
+                False,
+            )
             assert password["why_not_read"]["missing"] == ["read_private"]

@@ -91,7 +91,8 @@ def test_a_recording_of_real_input_replays_headless(sample: App, tmp_path: Path)
     command = [TRANSOM, "record", str(script)]
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as recorder:
         try:
-            assert recorder.stderr and "Recording" in recorder.stderr.readline()
+            assert recorder.stderr
+            assert "Recording" in recorder.stderr.readline()
             use(sample)
         finally:
             recorder.send_signal(signal.SIGINT)
