@@ -86,8 +86,11 @@ impl Picture {
         }
         let aim = response.hover_pos().map(aim_at).or(tree.hovered.as_deref().map(Aim::element));
         let pointed = self.pointer.follow((ctx, link), aim, changes)?;
-        if is_here(&pointed.element) || response.hovered() {
-            pointer::outline(&painter, to_screen, &pointed.element);
+        // The app has described it to the viewer, who may see more than the picture's grant.
+        let listed = outline.node(&pointed.element.r#ref).map(|node| &node.element);
+        let shown = listed.or(Some(&pointed.element).filter(|_| lens.grant.is_none()));
+        if let Some(shown) = shown.filter(|shown| is_here(shown) || response.hovered()) {
+            pointer::outline(&painter, to_screen, shown);
         }
         pointed.is_picked.then_some(pointed.element)
     }

@@ -15,7 +15,7 @@ use std::{sync::Arc, time::Duration};
 
 use egui::{Context, Id, RawInput, Rect, Response, Ui, UiBuilder, ViewportId};
 use parking_lot::Mutex;
-use transom_marks::Mark;
+use transom_marks::{Mark, record::Recorder};
 use transom_policy::{Consent, Oversight, Prompt};
 
 use self::{
@@ -112,6 +112,7 @@ pub(crate) fn draw_excluded(
 ) {
     unlocked::after_plugins(root, move |ctx| {
         let mut ui = Ui::new(ctx.clone(), Id::unique(id), UiBuilder::new().max_rect(Rect::ZERO));
+        Recorder::exclude(&ui);
         Mark::default().excluded().show(&mut ui, |_| show(ctx));
     });
 }

@@ -116,6 +116,11 @@ impl Recorder {
         records.filter(|records| records.open.is_empty())
     }
 
+    /// Excludes the node of a `Ui` that has no parent, and so can be in no marked scope.
+    pub fn exclude(ui: &egui::Ui) {
+        Self::write(ui.ctx(), |records| records.note(ui.unique_id()).restriction.excluded = true);
+    }
+
     pub(crate) fn write<T>(ctx: &Context, write: impl FnOnce(&mut Records) -> T) -> Option<T> {
         ctx.with_plugin(|recorder: &mut Self| recorder.passes.last_mut().map(write)).flatten()
     }

@@ -25,7 +25,12 @@ struct Stats {
     mean_frame_ms: f64,
     max_frame_ms: f64,
     jobs: u64,
-    wakes: BTreeMap<String, u64>,
+    wakes: BTreeMap<String, Wakes>,
+}
+
+#[derive(Deserialize)]
+struct Wakes {
+    frames: u64,
 }
 
 #[derive(Deserialize)]
@@ -52,7 +57,7 @@ impl Frames {
             Some(("Longest frame", format!("{:.1} ms", stats.max_frame_ms))),
             Some(("Jobs", stats.jobs.to_string())),
         ];
-        let mut wakes: Vec<_> = stats.wakes.iter().collect();
+        let mut wakes: Vec<_> = stats.wakes.iter().map(|(why, it)| (why, it.frames)).collect();
         wakes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
 
         if ui.button("Reset counters").clicked() {
