@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Sight;
 use crate::{
-    Element, Error, Grant, Point, Quoted, Rect, Role, Target, Version, Window,
+    Element, Error, Grant, PAINT_MARGIN, Point, Quoted, Rect, Role, Target, Tier, Version, Window,
     tree::{Node, Region},
 };
 
@@ -279,7 +279,16 @@ impl<'a> Sight<'a> {
                 rect: node.rect,
             })
         });
-        (self.tree.regions(window, bars).chain(strays))
+        // Widgets can reach into a scope's margin, and whether they do is withheld.
+        let scopes = self.tree.regions(window, bars).map(|region| {
+            let Node { marks, traits, .. } = self.tree.node(region.node);
+            let has_margin = (marks.excluded || marks.tier > Tier::Open) && !traits.focusable;
+            Region {
+                rect: region.rect.expand(if has_margin { PAINT_MARGIN } else { 0.0 }),
+                ..region
+            }
+        });
+        (scopes.chain(strays))
             .map(|Region { node, layer, rect }| {
                 let takes_pointer = layers.get(layer).is_none_or(|layer| layer.rect.has_area());
                 Barrier { node, layer, takes_pointer, rect: rect.expand(*pointer_reach) }

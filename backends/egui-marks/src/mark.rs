@@ -167,25 +167,26 @@ impl<'a> Mark<'a> {
         if is_fixed {
             builder = builder.max_rect(room);
         }
+        let hides = self.restriction.hides() && !self.popups_only;
+        let fills =
+            hides && ui.layout().is_vertical() && !ui.is_sizing_pass() && size.x.is_finite();
+        let bounded = |rect: Rect| {
+            let across = if self.width.is_some() || fills { room } else { rect };
+            let down = if height.is_some() { room } else { rect };
+            Rect::from_x_y_ranges(across.x_range(), down.y_range())
+        };
 
         let first_shape = ui.graphics_mut(|all| all.entry(ui.layer_id()).next_idx());
         let reach = Reach::begin(ui, self.restriction, self.popups_only);
         let mut child = ui.new_child(builder);
+        // What is cut off takes no clicks either, or the pointer could feel how far it reaches.
+        child.shrink_clip_rect(bounded(Rect::EVERYTHING).expand(PAINT_MARGIN));
         if self.is_cell {
             child.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
         }
         let inner = add_contents(&mut child);
 
-        let (mut rect, scope) = (child.min_rect(), child.unique_id());
-        let hides = self.restriction.hides() && !self.popups_only;
-        let fills =
-            hides && ui.layout().is_vertical() && !ui.is_sizing_pass() && size.x.is_finite();
-        if self.width.is_some() || fills {
-            rect = Rect::from_x_y_ranges(room.x_range(), rect.y_range());
-        }
-        if height.is_some() {
-            rect = Rect::from_x_y_ranges(rect.x_range(), room.y_range());
-        }
+        let (rect, scope) = (bounded(child.min_rect()), child.unique_id());
         drop(child);
         if let Some(first) = taken {
             Recorder::write(ui.ctx(), |records| {

@@ -26,54 +26,56 @@ fn trial(grant: Grant) -> Trial<'static> {
 fn twins(grant: Grant) -> Tally {
     let tally = trial(grant).twins(|twin| Bank::new(twin, grant).host().0).unwrap();
     eprintln!("twins for {grant}:\n{tally}");
+    assert_thorough(&tally, grant);
     tally
 }
 
-fn guard(grant: Grant) -> Tally {
-    let tally = trial(grant).guard(|| {
+fn guard(grant: Grant) {
+    let tally = trial(grant).requests(500).guard(|| {
         let (host, bank) = Bank::new(Twin::Other, grant).host();
         (host, move || bank.borrow().gated(grant))
     });
-    tally.unwrap()
+    assert_thorough(&tally.unwrap(), grant);
 }
 
 /// A trial whose requests are turned away at the door would pass whatever leaked.
 #[track_caller]
-fn assert_thorough(tally: &Tally, percent_ok: usize) {
-    let total = tally.total();
-    assert!(total.ok * 100 >= total.sent * percent_ok, "too few succeed:\n{tally}");
-    assert!(total.malformed * 100 <= total.sent * 12, "too many are malformed:\n{tally}");
+fn assert_thorough(tally: &Tally, grant: Grant) {
+    let open = METHODS.iter().filter(|it| grant.covers(it.requires)).map(|it| tally.of(it.name));
+    let (sent, ok) = open.fold((0, 0), |(sent, ok), it| (sent + it.sent, ok + it.ok));
+    assert!(ok * 2 > sent, "too few succeed:\n{tally}");
+    assert!(tally.total().malformed * 10 < sent, "too many are malformed:\n{tally}");
 }
 
 #[test]
 fn a_caller_with_no_grant_cannot_tell_twins_apart() {
-    assert_eq!(twins(Grant::NOTHING).total().ok, 0);
+    let tally = trial(Grant::NOTHING).twins(|twin| Bank::new(twin, Grant::NOTHING).host().0);
+    assert_eq!(tally.unwrap().total().ok, 0);
 }
 
 #[test]
 fn a_reader_cannot_tell_twins_apart() {
-    assert_thorough(&twins(Grant::READER), 35);
+    twins(Grant::READER);
 }
 
 #[test]
 fn an_operator_cannot_tell_twins_apart() {
-    assert_thorough(&twins(Grant::OPERATOR), 50);
+    twins(Grant::OPERATOR);
 }
 
 #[test]
 fn a_protected_reader_cannot_tell_twins_apart() {
-    assert_thorough(&twins(Grant::PROTECTED_READER), 35);
+    twins(Grant::PROTECTED_READER);
 }
 
 #[test]
 fn a_protected_operator_cannot_tell_twins_apart() {
-    assert_thorough(&twins(Grant::PROTECTED_OPERATOR), 50);
+    twins(Grant::PROTECTED_OPERATOR);
 }
 
 #[test]
 fn a_developer_cannot_tell_twins_apart() {
     let tally = twins(DEVELOPER);
-    assert_thorough(&tally, 50);
     for method in METHODS {
         assert!(tally.of(method.name).sent > 0, "{} was never sent", method.name);
     }
@@ -81,22 +83,22 @@ fn a_developer_cannot_tell_twins_apart() {
 
 #[test]
 fn no_request_of_a_reader_changes_anything() {
-    assert_thorough(&guard(Grant::PROTECTED_READER), 35);
+    guard(Grant::PROTECTED_READER);
 }
 
 #[test]
 fn no_request_of_an_operator_changes_gated_state() {
-    assert_thorough(&guard(Grant::OPERATOR), 50);
+    guard(Grant::OPERATOR);
 }
 
 #[test]
 fn no_request_of_a_protected_operator_changes_gated_state() {
-    assert_thorough(&guard(Grant::PROTECTED_OPERATOR), 50);
+    guard(Grant::PROTECTED_OPERATOR);
 }
 
 #[test]
 fn no_request_of_a_developer_changes_gated_state() {
-    assert_thorough(&guard(DEVELOPER), 50);
+    guard(DEVELOPER);
 }
 
 #[test]
@@ -124,7 +126,7 @@ fn an_operator_cannot_tell_twins_of_the_sample_apart() {
         )
     };
     let trial = Trial::new(Grant::OPERATOR).requests(120).guessing(["Refund", "staff.reset"]);
-    assert_thorough(&trial.twins(sample).unwrap(), 50);
+    assert_thorough(&trial.twins(sample).unwrap(), Grant::OPERATOR);
 }
 
 #[test]

@@ -23,6 +23,8 @@ pub(super) struct Clues {
     pub(super) seen: Vec<Object>,
     /// Those of both twins, as a caller with every capability was last shown them.
     pub(super) secret: Vec<Object>,
+    /// The element around all others.
+    pub(super) window: Object,
     pub(super) commands: Vec<Object>,
     /// By the name of the param that takes them.
     values: BTreeMap<String, Vec<Value>>,

@@ -13,7 +13,7 @@ use super::{
 
 const KEYS: &str = "Tab Tab Tab Shift+Tab Shift+Tab Enter Enter Space Escape Up Down Left Right \
                     Home End Backspace Delete x Mod+A Mod+C Mod+X Mod+V Mod+Z Mod+Y F5";
-const HABITS: [&str; 4] = ["Mod+A Mod+C", "Mod+A Mod+X", "Mod+A Mod+V", "Tab Tab Tab Space"];
+const HABITS: [&str; 3] = ["Mod+A Mod+C", "Mod+A Mod+X", "Mod+A Mod+V"];
 const ROLES: [&str; 5] = ["button", "textbox", "label", "checkbox", "slider"];
 const GRANTS: [&str; 5] =
     ["reader", "reader", "operator", "protected_reader", "protected_operator,read_private"];
@@ -97,7 +97,8 @@ impl Requests {
                 }
             }
             Move::Look => {
-                let all = results.flat_map(|result| objects(result.get("elements")));
+                let mut all = results.flat_map(|result| objects(result.get("elements")));
+                self.clues.window = all.next().unwrap_or_default();
                 self.clues.secret =
                     all.filter(|it| it.get("role") != Some(&json!("generic"))).collect();
             }
@@ -238,26 +239,22 @@ impl Requests {
 
     /// Mostly an element with one of these roles. An empty list takes any.
     fn target_among(&mut self, roles: &[&str]) -> Value {
+        // Only chance finds what is excluded.
+        if self.rng.u8(..5) == 0 && (roles.is_empty() || roles.contains(&"button")) {
+            return point_near(&mut self.rng, &self.clues.window);
+        }
         let takes_any = roles.is_empty() || self.rng.u8(..8) == 0;
         let from = if self.rng.u8(..6) == 0 { &self.clues.secret } else { &self.clues.seen };
         let is_suited = |it: &&Object| takes_any || roles.contains(&text(it, "role"));
         let suited: Vec<_> = from.iter().filter(is_suited).collect();
         let Some(element) = self.rng.choice(suited).or_else(|| self.rng.choice(&self.clues.secret))
         else {
-            return json!({ "x": self.rng.u16(..400), "y": self.rng.u16(..400) });
+            return point_near(&mut self.rng, &self.clues.window);
         };
         let (id, name) = (text(element, "id"), text(element, "name"));
         match self.rng.u8(..20) {
             0 => format!("{}={}", if self.rng.bool() { "id" } else { "text" }, self.word()).into(),
-            1..4 => {
-                let rect = element.get("rect").cloned().unwrap_or_default();
-                let [x, y, width, height]: [f32; 4] =
-                    serde_json::from_value(rect).unwrap_or_default();
-                // Also just beside it, where egui still lets the pointer reach it.
-                let mut near =
-                    |start: f32, size: f32| (start - 6.0 + self.rng.f32() * (size + 12.0)).round();
-                json!({ "x": near(x, width), "y": near(y, height) })
-            }
+            1..4 => point_near(&mut self.rng, element),
             4..8 if !name.is_empty() => json!({ "text": name }),
             8..14 if !id.is_empty() => json!({ "id": id }),
             _ => text(element, "ref").into(),
@@ -280,6 +277,12 @@ impl Requests {
     }
 
     fn keys(&mut self) -> String {
+        if self.rng.u8(..3) == 0 {
+            let walk = if self.rng.bool() { "Tab " } else { "Shift+Tab " };
+            let last =
+                self.rng.choice(["Space", "Space", "Backspace", "Enter"]).unwrap_or_default();
+            return walk.repeat(self.rng.usize(1..6)) + last;
+        }
         let shortcuts = self.clues.commands.iter().map(|command| text(command, "shortcut"));
         let shortcuts =
             shortcuts.filter_map(|it| it.split(" / ").next()).filter(|it| !it.is_empty());
@@ -310,6 +313,14 @@ impl Requests {
 
 fn call(method: &str, params: Value) -> Move {
     Move::Call { method: method.to_owned(), params }
+}
+
+/// On an element or just beside it, where egui still lets the pointer reach it.
+fn point_near(rng: &mut Rng, element: &Object) -> Value {
+    let rect = element.get("rect").cloned().unwrap_or_default();
+    let [x, y, width, height]: [f32; 4] = serde_json::from_value(rect).unwrap_or_default();
+    let mut near = |start: f32, size: f32| (start - 6.0 + rng.f32() * (size + 12.0)).round();
+    json!({ "x": near(x, width), "y": near(y, height) })
 }
 
 /// The words that a param's help lists, as in "Such as start, middle or `end`".

@@ -59,7 +59,10 @@ fn plot(twin: Twin) -> impl FnMut(&mut Ui) {
 #[test]
 fn a_secret_column_of_a_table_tells_nothing() {
     let trial = Trial::new(Grant::OPERATOR).requests(150);
-    assert_thorough(&trial.twins(|twin| host(table(twin, |it| it.cell(70.0)))).unwrap(), 35);
+    assert_thorough(
+        &trial.twins(|twin| host(table(twin, |it| it.cell(70.0)))).unwrap(),
+        Grant::OPERATOR,
+    );
 }
 
 #[test]

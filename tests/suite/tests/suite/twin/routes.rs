@@ -112,6 +112,21 @@ fn no_point_feels_the_shape_of_withheld_content() {
     }
 }
 
+#[test]
+fn no_point_feels_what_overflows_a_withheld_scope() {
+    let narrow = |ui: &mut Ui, secret: &mut String| {
+        let button = Button::new(&*secret).wrap_mode(egui::TextWrapMode::Extend);
+        mark("card").protected().cell(60.0).add(ui, button);
+    };
+    let feel = |secret: &str| {
+        let mut app = app(secret.to_owned(), narrow);
+        (60..100).map(|x| app.call("ui.hover", json!({ "x": x, "y": 16 }))).collect::<Vec<_>>()
+    };
+    let [one, other] = SECRETS.map(feel);
+    assert_eq!(one, other);
+    assert!(one[0].is_err() && one[39].is_ok());
+}
+
 fn open_menu(ui: &mut Ui, secret: &mut String) {
     mark("card").protected().popups_only().show(ui, |ui| {
         ui.menu_button("Cards", |ui| drop(ui.button(&*secret)));
