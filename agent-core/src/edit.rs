@@ -63,7 +63,17 @@ impl Access {
         let inserts = matches!(edit, Edit::Insert { .. });
         self.in_one_frame(move |access| async move {
             let turn = Turn::take(access).await?;
-            let edits = match turn.perform(move |sight| sight.plan_edit(&edit)).await?.plan.effect {
+            let plan = turn.perform(move |sight| sight.plan_edit(&edit)).await?.plan;
+            // The caller's ref stays good, though its edit has given the element other words.
+            let accept = turn.look(|sight| {
+                let subject = plan.subject.and_then(|subject| sight.view.by_identity(subject));
+                if let Some(subject) = subject {
+                    sight.accept_renaming(subject);
+                }
+                Ok(())
+            });
+            _ = accept.await;
+            let edits = match plan.effect {
                 Effect::Edit(edits) => edits,
                 _ => Arc::default(),
             };

@@ -71,7 +71,12 @@ impl Mark<'_> {
         if let Some(key) = key {
             let (rect, clip) = (shown.response.rect, ui.clip_rect());
             let size = (hides && rect.intersects(clip)).then(|| rect.intersect(clip).size());
-            let node = widget(&shown.inner).unwrap_or(scope);
+            let mut node = widget(&shown.inner).unwrap_or(scope);
+            // egui makes no node for an invisible widget, so its scope stands in for it.
+            if look.presence == Presence::Hidden && node != scope {
+                Recorder::write(ui.ctx(), |all| self.name_as(all.note(scope), Some(Role::Group)));
+                node = scope;
+            }
             Editor::note(ui.ctx(), Site { key, node, scope, presence: look.presence, size });
         }
         (shown, scope)
@@ -149,7 +154,11 @@ impl Inserted {
         let add_contents = |ui: &mut Ui, look: &Look| match &self.element {
             Element::Label(text) => Some(Label::new(text).ui(ui).id),
             Element::Button(text) => Some(Button::new(text).ui(ui).id),
-            Element::Separator => Some(Separator::default().ui(ui).id),
+            Element::Separator => {
+                let id = Separator::default().ui(ui).id;
+                ui.accesskit_node_builder(id, |node| node.set_role(Role::Splitter));
+                Some(id)
+            }
             Element::Group => ui.group(|ui| look.fill(ui, |_| None)).inner,
         };
         let (shown, scope) = own.edit_point_at(Some(self.key), ui, add_contents, |widget| *widget);

@@ -206,6 +206,15 @@ fn the_apps_widgets_keep_their_refs_and_the_keyboard_through_edits() {
 }
 
 #[test]
+fn a_hidden_widget_is_shown_again_by_its_ref() {
+    let mut app = workshop();
+    let (before, save) = (looks(&mut app), app.reference("id=save"));
+    app.ok("tree.set", json!({ "target": save, "property": "visible", "value": false }));
+    app.ok("tree.reset", json!({ "target": save }));
+    assert!(looks(&mut app) == before);
+}
+
+#[test]
 fn undo_gives_a_stretched_side_panel_its_width_back() {
     let mut app = app((), |ui, ()| {
         egui::Panel::left("side").show(ui, |ui| {

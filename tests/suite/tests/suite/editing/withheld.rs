@@ -147,6 +147,9 @@ fn withheld_content_never_shows_beside_or_without_its_mask() {
             });
         });
     });
+    // The popup fades in.
+    app.ok("ui.wait", json!({ "for": "idle" }));
+    app.pass(std::time::Duration::from_secs(1));
     let (editor, insider) = (Caller::new(developer()), Caller::new(Grant::EVERYTHING));
     for edit in [
         set("outer", "width", 30),
