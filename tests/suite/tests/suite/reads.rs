@@ -37,6 +37,28 @@ fn accesskit_stays_off_until_a_caller_reads() {
 }
 
 #[test]
+fn only_the_last_pass_of_an_act_pays_for_accesskit() {
+    let mut app = app(Vec::new(), |ui, passes| {
+        passes.push(ui.has_accesskit_node(egui::accesskit_root_id()));
+        ui.button("Go").agent_id("go");
+    });
+    app.ok("ui.wait", json!({ "for": "idle" }));
+    app.state().clear();
+    app.click("id=go");
+    assert_eq!(app.state()[..2], [false, true]);
+}
+
+#[test]
+fn since_gives_a_whole_snapshot_for_one_before_the_last_three() {
+    let mut app = notes();
+    for _ in 0..4 {
+        app.outline();
+    }
+    assert_eq!(app.ok("ui.snapshot", json!({ "since": 2 }))["since"], 2);
+    assert_eq!(app.ok("ui.snapshot", json!({ "since": 2 })).get("since"), None);
+}
+
+#[test]
 fn a_budget_keeps_what_is_on_screen_and_says_what_it_left_out() {
     let mut app = app((), |ui, ()| {
         ScrollArea::vertical()
