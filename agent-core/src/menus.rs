@@ -112,9 +112,9 @@ fn item<'a>(sight: &Sight<'a>, depth: usize, label: &str) -> Result<Element<'a>,
     let named = |fits: &dyn Fn(&str) -> bool| items.iter().find(|it| it.name().is_some_and(fits));
     let found = named(&|name| name == label).or_else(|| named(&|name| plain(name) == plain(label)));
     found.copied().ok_or_else(|| {
-        let names = items.iter().filter_map(|item| item.name()).take(MAX_LISTED);
-        let names: Vec<_> = names.map(|name| Quoted(name).to_string()).collect();
-        let among = if names.is_empty() { "no menu".to_owned() } else { names.join(", ") };
+        let known = items.iter().filter_map(|item| item.name()).take(MAX_LISTED);
+        let known: Vec<_> = known.map(|name| Quoted(name).to_string()).collect();
+        let among = if known.is_empty() { "no menu".to_owned() } else { known.join(", ") };
         let cause = format!("no menu item is called {}: there is {among}", Quoted(label));
         Error::NotFound { cause, generation: sight.common.generation(sight.caller) }
     })

@@ -1,6 +1,7 @@
 //! Linux: AT-SPI, which GTK and Qt speak over D-Bus.
 
 mod act;
+mod cache;
 mod find;
 mod line;
 mod menus;

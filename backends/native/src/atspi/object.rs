@@ -64,20 +64,17 @@ impl<'a> Object<'a> {
 
     pub(super) async fn role(self) -> Result<Role, Error> {
         let number: Option<u32> = self.call(ACCESSIBLE, "GetRole", &()).await?;
-        Ok(number.and_then(|number| number.try_into().ok()).unwrap_or(Role::Unknown))
+        Ok(number.map_or(Role::Unknown, role_of))
     }
 
-    /// A toolkit can be newer than our list of states.
     pub(super) async fn states(self) -> Result<StateSet, Error> {
         let words: Option<Vec<u32>> = self.call(ACCESSIBLE, "GetState", &()).await?;
-        let bits =
-            words.iter().flatten().zip([0, 32]).map(|(&it, shift)| u64::from(it) << shift).sum();
-        Ok(StateSet::from_bits(bits).unwrap_or_else(|unknown| StateSet::new(unknown.truncate())))
+        Ok(states_of(&words.unwrap_or_default()))
     }
 
     pub(super) async fn name(self) -> Result<Option<String>, Error> {
         let name: Option<String> = self.get(ACCESSIBLE, "Name").await?;
-        Ok(name.map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()))
+        Ok(name.as_deref().and_then(name_of))
     }
 
     /// The words that an entry shows while it is empty. Qt gives them as its description.
@@ -142,6 +139,20 @@ impl<'a> Object<'a> {
     pub(super) async fn set_number(self, number: f64) -> Result<Option<()>, Error> {
         self.call(PROPERTIES, "Set", &(VALUE, "CurrentValue", Value::F64(number))).await
     }
+}
+
+pub(super) fn role_of(number: u32) -> Role {
+    number.try_into().unwrap_or(Role::Unknown)
+}
+
+/// A toolkit can be newer than our list of states.
+pub(super) fn states_of(words: &[u32]) -> StateSet {
+    let bits = words.iter().zip([0, 32]).map(|(&it, shift)| u64::from(it) << shift).sum();
+    StateSet::from_bits(bits).unwrap_or_else(|unknown| StateSet::new(unknown.truncate()))
+}
+
+pub(super) fn name_of(name: &str) -> Option<String> {
+    Some(name.trim()).filter(|name| !name.is_empty()).map(str::to_owned)
 }
 
 pub(super) fn path_of((_, path): Reference) -> Option<OwnedObjectPath> {

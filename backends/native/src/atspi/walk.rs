@@ -10,6 +10,7 @@ use zbus::zvariant::OwnedObjectPath;
 
 use super::{
     Toolkit,
+    cache::{self, Cache},
     line::Line,
     mirror::{Entry, Mirror},
     object::{
@@ -35,6 +36,7 @@ const ROW_PROBES: [i32; 4] = [4, 32, 48, 80];
 pub(super) struct Walk<'a> {
     line: &'a Line,
     toolkit: Toolkit,
+    cache: Cache,
     entries: RefCell<FxHashMap<Handle, Entry>>,
 }
 
@@ -57,10 +59,14 @@ struct Outline {
 
 impl<'a> Walk<'a> {
     pub(super) fn new(line: &'a Line, toolkit: Toolkit) -> Self {
-        Self { line, toolkit, entries: RefCell::default() }
+        Self { line, toolkit, cache: Cache::default(), entries: RefCell::default() }
     }
 
-    pub(super) async fn everything(self) -> Result<Mirror, Error> {
+    pub(super) async fn everything(mut self) -> Result<Mirror, Error> {
+        // GTK 4 has no socket of its own, so each call is dear. GTK 3's cache holds all that is hidden.
+        if self.toolkit == Toolkit::Gtk4 {
+            self.cache = cache::fetch(self.line).await?;
+        }
         let tops = Object::new(self.line, ROOT).children().await?;
         let tops = self.nodes(tops.into_iter().filter_map(path_of), Place::default()).await?;
         Ok(Mirror { tops, entries: self.entries.into_inner() })
@@ -111,15 +117,22 @@ impl<'a> Walk<'a> {
     }
 
     async fn outline(&self, object: Object<'_>, place: Place) -> Result<Option<Outline>, Error> {
-        let states = object.states().await?;
+        let cached = self.cache.get(&handle_of(object.path));
+        let states = match cached {
+            Some(cached) => cached.states,
+            None => object.states().await?,
+        };
         // GTK 4 lists only what is mapped, and says that it is showing only of a window.
         let is_showing =
             states.contains(State::Showing) || (self.toolkit == Toolkit::Gtk4 && place.depth > 0);
         if !states.contains(State::Visible) || !(is_showing || place.in_viewport) {
             return Ok(None);
         }
-        let (class, name, (x, y, width, height)) =
-            tokio::try_join!(object.role(), object.name(), object.extents(self.toolkit.origin()))?;
+        let extents = object.extents(self.toolkit.origin());
+        let (class, name, (x, y, width, height)) = match cached {
+            Some(cached) => (cached.class, cached.name.clone(), extents.await?),
+            None => tokio::try_join!(object.role(), object.name(), extents)?,
+        };
         // What has never been laid out is one pixel in size. A tooltip can repeat what is withheld.
         if (!is_showing && width.max(height) <= 1) || class == Class::ToolTip {
             return Ok(None);
