@@ -78,7 +78,9 @@ impl Panel {
             ui.add(Label::new(RichText::new(one_line(&fault.message)).color(red)).wrap());
             if ui.button(if end.is_some() { "Try again" } else { "Dismiss" }).clicked() {
                 self.errands.get_mut().failure = None;
-                end.inspect(|_| self.reconnect(ui));
+                if end.is_some() {
+                    self.reconnect(ui);
+                }
             }
         }
         let Some(about) = about else { return };

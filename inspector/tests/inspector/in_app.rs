@@ -15,7 +15,10 @@ use crate::fixture::{assert_has, assert_lacks, click, element, keystroke, notes,
 
 /// What the person gets: the texts of the last pass and where they are, and the clipboard.
 #[derive(Clone, Default)]
-struct Screen(Arc<Mutex<(Vec<(String, Pos2)>, String)>>);
+struct Screen {
+    texts: Arc<Mutex<Vec<(String, Pos2)>>>,
+    clipboard: Arc<Mutex<String>>,
+}
 
 impl egui::Plugin for Screen {
     fn debug_name(&self) -> &'static str {
@@ -23,7 +26,7 @@ impl egui::Plugin for Screen {
     }
 
     fn output_hook(&mut self, _: &Context, output: &mut FullOutput) {
-        let (texts, clipboard) = &mut *self.0.lock();
+        let (mut texts, mut clipboard) = (self.texts.lock(), self.clipboard.lock());
         texts.clear();
         for shape in output.shapes.iter().map(|it| &it.shape) {
             if let Shape::Text(text) = shape {
@@ -40,11 +43,11 @@ impl egui::Plugin for Screen {
 
 impl Screen {
     fn text(&self) -> String {
-        self.0.lock().0.iter().map(|(text, _)| text.as_str()).collect::<Vec<_>>().join("\n")
+        self.texts.lock().iter().map(|(text, _)| text.as_str()).collect::<Vec<_>>().join("\n")
     }
 
     fn place_of(&self, wanted: &str) -> Pos2 {
-        self.0.lock().0.iter().find(|(text, _)| text == wanted).unwrap().1
+        self.texts.lock().iter().find(|(text, _)| text == wanted).unwrap().1
     }
 }
 
@@ -68,13 +71,13 @@ fn is_open(app: &mut Harness<'_>) -> bool {
     app.call("devtools.state", json!({})).unwrap()["open"] == true
 }
 
-/// Opens it, turns Pick on, and points at a Protected label that it does not cover.
+/// Opens it, turns Pick on, and points at a Protected field that it does not cover.
 fn point_at_the_card(app: &mut Harness<'_>, screen: &Screen) -> Pos2 {
-    let summary = rect(app, "id=billing.card").right_center() - egui::vec2(8.0, 0.0);
+    let at = rect(app, "id=billing.card").right_center() - egui::vec2(8.0, 0.0);
     f12(app);
     person(app, click(screen.place_of("Pick")));
-    person(app, [Event::PointerMoved(summary)]);
-    summary
+    person(app, [Event::PointerMoved(at)]);
+    at
 }
 
 #[test]
@@ -96,7 +99,7 @@ fn an_agent_that_opens_it_finds_nothing_of_it_and_hears_nothing_of_it() {
     let before = all(&mut app);
 
     app.run_text("devtools open\nsleep 1000").unwrap();
-    assert_has(&screen.text(), "4242");
+    assert_has(&screen.text(), "billing.card \"4242");
     assert_has(&screen.text(), "Your grant");
     let after = all(&mut app);
     assert_eq!(after["elements"], before["elements"]);
@@ -151,7 +154,7 @@ fn pick_outlines_an_element_and_a_click_copies_its_ref_and_does_not_reach_the_ap
     assert_has(&screen.text(), &format!("textbox {} {target} id=billing.card\n", card["name"]));
 
     person(&mut app, click(at));
-    assert_eq!(screen.0.lock().1, target);
+    assert_eq!(*screen.clipboard.lock(), target);
     assert_has(&screen.text(), "Copy ref");
     assert_eq!(element(&mut app, "id=billing.card")["focused"], false);
     person(&mut app, click(at));

@@ -18,7 +18,10 @@ fn labels(count: usize) -> Inspected {
         ScrollArea::vertical()
             .show(ui, |ui| (0..count).for_each(|n| _ = ui.label(format!("Row {n}."))));
     };
-    Inspected::new(Harness::new(Host::new([200.0, 100.0], move |_| Ok(app))).unwrap(), Grant::READER)
+    Inspected::new(
+        Harness::new(Host::new([200.0, 100.0], move |_| Ok(app))).unwrap(),
+        Grant::READER,
+    )
 }
 
 #[test]

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from notes import BUILD
+from notes import BUILD, PROGRAM
 
-from .app import App, notes
+from .app import App, notes, opened
 from .desktop import Desktop, Window, process
-from .person import INDICATOR, Person
+from .person import INDICATOR, READ_ONLY, Person
 from .screen_reader import ScreenReader
-from .waiting import until
+from .waiting import PATIENCE, until
 
 INSIDE, APART = "Inspector: notes", "Transom Inspector"
 DEVELOPER = "operator,edit_tree"
@@ -155,3 +155,25 @@ def test_the_program_waits_for_an_app_and_finds_it_again_after_a_restart(
         with notes(desktop, folder) as app:
             app.key_holder().call("ui.fill", id="notes.search", text="Again")
             name_with(screen_reader, 'notes.search "Again"')
+
+
+def test_with_no_key_the_program_is_let_in_by_the_person(
+    screen_reader: ScreenReader, folder: Path
+) -> None:
+    desktop = screen_reader.desktop
+    with opened(desktop, folder, "Notes", [PROGRAM]) as app, inspecting(desktop, folder):
+        name_with(screen_reader, "Waiting to be let in")
+        app.main.activate()
+        Person(app, screen_reader).answer(READ_ONLY)
+        name_with(screen_reader, 'button "New Note" notes.add')
+        assert "Your grant: read" in screen_reader.names()
+
+
+def test_transom_inspect_runs_the_program_until_its_window_is_closed(sample: App) -> None:
+    desktop = sample.desktop
+    environment = {**desktop.environment, "TRANSOM_DIR": str(sample.folder)}
+    with process([str(BUILD / "transom"), "inspect", "--app", "notes"], environment) as command:
+        children = Path(f"/proc/{command.pid}/task/{command.pid}/children")
+        desktop.window(int(until(children.read_text, "the program to start")), APART).activate()
+        desktop.press("alt+F4")
+        assert command.wait(PATIENCE) == 0
