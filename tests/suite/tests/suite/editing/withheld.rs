@@ -65,7 +65,7 @@ fn no_edit_lets_an_editor_tell_twins_apart() {
             let reply = app.call(method, params.clone());
             let is_narrow = reply.is_ok() && params["property"] == "spacing";
             app.change(|(_, has_late_part)| *has_late_part |= is_narrow);
-            (reply, replies(app))
+            (reply.is_ok().then(|| replies(app)), reply)
         });
         assert!(one == other, "{method} {params}");
     }
@@ -147,9 +147,6 @@ fn withheld_content_never_shows_beside_or_without_its_mask() {
             });
         });
     });
-    // The popup fades in.
-    app.ok("ui.wait", json!({ "for": "idle" }));
-    app.pass(std::time::Duration::from_secs(1));
     let (editor, insider) = (Caller::new(developer()), Caller::new(Grant::EVERYTHING));
     for edit in [
         set("outer", "width", 30),
@@ -160,6 +157,8 @@ fn withheld_content_never_shows_beside_or_without_its_mask() {
     ] {
         app.act_as(&editor);
         app.edit(edit.clone());
+        // The popup fades in.
+        app.pass(std::time::Duration::from_secs(1));
         let (outline, pixels) = looks(&mut app);
         assert!(!pixels.has(SECRET), "{edit:?}");
         assert_lacks(&outline, "secret secret");
