@@ -7,7 +7,7 @@ use egui::{Context, Event, Key, RawInput, Ui, ViewportBuilder, ViewportId};
 use parking_lot::Mutex;
 use tokio::sync::watch;
 use transom_core::{Admission, Channel, Deed, Error, Grant, Peer, Policy, Request};
-use transom_egui::{is_inspector_open, is_pictured, show_inspector};
+use transom_egui::{is_agent_pass, is_inspector_open, is_pictured, show_inspector};
 use transom_inspector::{Link, Panel, Place};
 use transom_policy::Oversight;
 use transom_protocol::Dispatcher;
@@ -60,6 +60,10 @@ impl Inspector {
                 if ui.viewport_id() == viewport() && ui.input(|it| it.viewport().close_requested())
                 {
                     show_inspector(ui, Some(false));
+                }
+                // With no window of its own it shares the app's passes, and would take their keys.
+                if is_agent_pass(ui) {
+                    ui.input_mut(|input| input.events.clear());
                 }
                 // Its window can have one more frame after it is closed.
                 if let Some(panel) = panel.upgrade().filter(|_| is_inspector_open(ui)) {
