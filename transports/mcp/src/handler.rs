@@ -3,6 +3,7 @@
 use parking_lot::Mutex;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
+    handler::server::common::reject_cursor,
     model::{
         CallToolRequestParams, CallToolResponse, DiscoverResult, ErrorCode, Implementation,
         InitializeRequestParams, InitializeResult, ListResourcesResult, ListToolsResult,
@@ -125,9 +126,10 @@ impl ServerHandler for Handler {
 
     async fn list_tools(
         &self,
-        _: Option<PaginatedRequestParams>,
+        page: Option<PaginatedRequestParams>,
         context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
+        reject_cursor(page.as_ref())?;
         let link = self.link(&context)?;
         let mut listed = tools::standard(self.server.tools, self.served(&link).await);
         if self.server.tools == ToolSet::PerCommand {
@@ -147,9 +149,10 @@ impl ServerHandler for Handler {
 
     async fn list_resources(
         &self,
-        _: Option<PaginatedRequestParams>,
+        page: Option<PaginatedRequestParams>,
         context: Context,
     ) -> Result<ListResourcesResult, ErrorData> {
+        reject_cursor(page.as_ref())?;
         let is_served = self.served(&self.link(&context)?).await;
         let has_ui = Method::named(outline::METHOD).is_some_and(is_served);
         Ok(ListResourcesResult::with_all_items(

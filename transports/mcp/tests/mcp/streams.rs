@@ -178,3 +178,13 @@ async fn the_outline_is_neither_read_nor_watched_without_a_grant() {
         assert_eq!(refused["error"]["message"], "unauthorized");
     }
 }
+
+#[tokio::test]
+async fn a_cursor_that_the_server_never_gave_is_refused() {
+    let app = App::granting(Grant::READER);
+    let mut raw = Raw::new(&app.server(ToolSet::All));
+    for (id, list) in [(1, "tools/list"), (2, "resources/list")] {
+        let reply = raw.ask(request(id, list, json!({ "cursor": "2" }))).await;
+        assert_eq!(reply["error"]["code"], -32602, "{list}: {reply}");
+    }
+}
