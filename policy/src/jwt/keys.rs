@@ -9,7 +9,7 @@ use std::{
 use jsonwebtoken::{
     DecodingKey, EncodingKey,
     crypto::{CryptoProvider, rust_crypto},
-    jwk::{AlgorithmParameters, EllipticCurve, Jwk, PublicKeyUse},
+    jwk::{AlgorithmParameters, EllipticCurve, Jwk, KeyAlgorithm, KeyOperations, PublicKeyUse},
 };
 use serde::Deserialize;
 use transom_core::Quoted;
@@ -131,7 +131,13 @@ impl VerifyingKey {
             _ => false,
         };
         let about = &jwk.common;
-        let is_meant = about.key_algorithm.is_none_or(|own| own == algorithm.in_library().into())
+        // RFC 9864 names the algorithm of such a key `Ed25519`, which the library does not know.
+        let is_named = |own: KeyAlgorithm| {
+            own == algorithm.in_library().into()
+                || (own == KeyAlgorithm::UNKNOWN_ALGORITHM && algorithm == Algorithm::EdDsa)
+        };
+        let is_meant = about.key_algorithm.is_none_or(is_named)
+            && about.key_operations.as_ref().is_none_or(|all| all.contains(&KeyOperations::Verify))
             && matches!(about.public_key_use, None | Some(PublicKeyUse::Signature));
         let key = DecodingKey::from_jwk(jwk).ok().filter(|_| is_fit && is_meant)?;
         // A trial finds a point that is not on its curve, which would fail the keys after it too.

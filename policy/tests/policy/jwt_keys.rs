@@ -147,3 +147,16 @@ fn algorithms_are_named_as_in_a_header_in_either_case() {
     assert_eq!(Algorithm::Es256.to_string(), "ES256");
     assert!("none".parse::<Algorithm>().unwrap_err().to_string().contains("use HS256"));
 }
+
+#[test]
+fn an_ed25519_key_may_be_named_by_its_curve_and_has_to_be_for_verifying() {
+    let issuer = &ISSUERS[1];
+    let with_operation = |operation: &str| {
+        let mut key = issuer.jwk("main");
+        (key["alg"], key["key_ops"]) = (json!("Ed25519"), json!([operation]));
+        from_jwks(Algorithm::EdDsa, &key_set(&[key]))
+    };
+    let app = app_with(with_operation("verify").unwrap());
+    assert_eq!(app.call(&bearer(&issuer.sign(&good_claims()))), Ok(Grant::OPERATOR));
+    assert!(with_operation("encrypt").unwrap_err().to_string().contains("no signature key"));
+}
