@@ -33,8 +33,17 @@ pub struct Stats {
     pub max_frame_ms: f64,
     /// Jobs that the app reports as under way now.
     pub jobs: usize,
-    /// How many frames each reason has caused.
-    pub wakes: BTreeMap<String, u64>,
+    /// What has asked for frames, by reason.
+    pub wakes: BTreeMap<String, Wakes>,
+}
+
+/// How often one reason has woken an app.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Wakes {
+    /// The frames that it has caused.
+    pub frames: u64,
+    /// Its requests. One frame can answer several.
+    pub requests: u64,
 }
 
 /// The time that an app's frames see.

@@ -57,7 +57,7 @@ pub use error::{CommandError, Error, Outcome};
 pub use events::{Actor, Event, Filter, Invocation, Polled, Subscription, Verb};
 pub use geometry::{Point, Rect};
 pub use grant::{Capability, Grant, UnknownCapability};
-pub use instruments::{AppTime, DevtoolsState, InspectorState, Instruments, Stats};
+pub use instruments::{AppTime, DevtoolsState, InspectorState, Instruments, Stats, Wakes};
 pub use keys::{Chord, Key, Keys, MAX_CHORDS, Modifiers};
 pub use marks::{Exposure, Marks, Tier};
 pub use menus::MenuLine;

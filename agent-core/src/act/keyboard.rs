@@ -52,10 +52,12 @@ fn shortcut(sight: &Sight<'_>, chords: &[Chord]) -> Result<Option<(String, usize
     let Some((rule, length)) = sight.catalog.shortcut(chords) else {
         return Ok(None);
     };
-    // As for the person, a letter is a shortcut only outside text, and a modal keeps its keys.
-    let is_letter =
-        matches!(chords.first().and_then(|&first| editing(first)), Some(Editing::Type(_)));
-    if is_letter && sight.recipient().is_some_and(Element::takes_typing) {
+    // As for the person, text keeps its letters and its clipboard keys, and a modal all keys.
+    let is_for_text = matches!(
+        chords.first().and_then(|&first| editing(first)),
+        Some(Editing::Type(_) | Editing::Copy | Editing::Cut | Editing::Paste)
+    );
+    if is_for_text && sight.recipient().is_some_and(Element::takes_typing) {
         return Ok(None);
     }
     if sight.tree.modal_layer(0).is_some() {

@@ -15,6 +15,9 @@ use crate::raster::Painter;
 /// The time between the frames of an animation.
 const FRAME: Duration = Duration::from_millis(16);
 
+/// What a GPU takes. egui's own default is 2,048, and a debug build panics at a larger image.
+const MAX_TEXTURE_SIDE: usize = 8192;
+
 /// A host for a real egui context. Like a window, it runs frames only when there is a reason.
 pub struct Headless {
     ctx: Context,
@@ -133,6 +136,7 @@ impl Headless {
                 self.size / self.ctx.zoom_factor(),
             )),
             time: Some(now.as_secs_f64()),
+            max_texture_side: Some(MAX_TEXTURE_SIDE),
             events: std::mem::take(&mut self.hands.events.lock()),
             ..RawInput::default()
         };

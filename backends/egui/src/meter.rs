@@ -1,6 +1,6 @@
 //! Counting frames, and why they ran.
 
-use std::{path::Path, time::Duration};
+use std::{collections::HashSet, path::Path, time::Duration};
 
 use egui::RepaintCause;
 use transom_core::{InspectorState, Stats};
@@ -30,8 +30,11 @@ impl Meter {
             let file = Path::new(cause.file).file_name().unwrap_or_default();
             format!("{}:{}", file.display(), cause.line)
         };
-        for place in causes.iter().map(place).collect::<std::collections::BTreeSet<_>>() {
-            *self.stats.wakes.entry(place).or_default() += 1;
+        let mut counted = HashSet::new();
+        for place in causes.iter().map(place) {
+            let wakes = self.stats.wakes.entry(place.clone()).or_default();
+            wakes.requests += 1;
+            wakes.frames += u64::from(counted.insert(place));
         }
     }
 

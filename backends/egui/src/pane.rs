@@ -107,7 +107,7 @@ impl Pane {
         if self.is_disturbed {
             self.person.acts();
         }
-        input.events.is_empty()
+        input.events.is_empty() && input.dropped_files.is_empty()
     }
 
     /// Whether only the person stands in the way of a permit. Their next input brings a frame.

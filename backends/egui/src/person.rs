@@ -1,6 +1,6 @@
 //! The person's input, which never shares a pass with an agent's.
 
-use egui::{Event, RawInput};
+use egui::{DroppedFileHandle, Event, RawInput};
 
 /// For how many seconds after a key, or a click in a field, the person counts as typing.
 const TYPING: f64 = 2.0;
@@ -9,6 +9,7 @@ const TYPING: f64 = 2.0;
 pub(crate) struct Person {
     /// What came in while an act had the pass.
     held: Vec<Event>,
+    held_files: Vec<DroppedFileHandle>,
     last_key: Option<f64>,
     /// For how many more trees a change counts as theirs: a result can show a pass late.
     credit: u8,
@@ -20,17 +21,21 @@ impl Person {
     /// Keeps their input for a later pass.
     pub(crate) fn hold(&mut self, input: &mut RawInput) {
         self.held.append(&mut input.events);
+        self.held_files.append(&mut input.dropped_files);
     }
 
     pub(crate) fn is_waiting(&self) -> bool {
-        !self.held.is_empty()
+        !self.held.is_empty() || !self.held_files.is_empty()
     }
 
     /// Gives them the pass, and says whether they do more in it than move the pointer.
     pub(crate) fn admit(&mut self, input: &mut RawInput, now: f64) -> bool {
         input.events.splice(..0, self.held.drain(..));
+        input.dropped_files.splice(..0, self.held_files.drain(..));
         let is_key = |event: &Event| {
-            matches!(event, Event::Key { pressed: true, .. } | Event::Text(_) | Event::Paste(_))
+            matches!(event, Event::Key { pressed: true, .. } | Event::Text(_))
+                // The host sends these in place of their keys.
+                || matches!(event, Event::Copy | Event::Cut | Event::Paste(_) | Event::PasteImage(_))
                 || matches!(event, Event::Ime(egui::ImeEvent::Commit(text) | egui::ImeEvent::Preedit { text, .. }) if !text.is_empty())
         };
         if input.events.iter().any(is_key) {
@@ -47,8 +52,9 @@ impl Person {
             )
         };
         let lets_go = |event: &Event| matches!(event, Event::Key { pressed: false, .. });
-        self.has_begun |= !input.events.iter().all(|event| is_idle(event) || lets_go(event));
-        !input.events.iter().all(is_idle)
+        let drops = !input.dropped_files.is_empty();
+        self.has_begun |= drops || !input.events.iter().all(|it| is_idle(it) || lets_go(it));
+        drops || !input.events.iter().all(is_idle)
     }
 
     /// Their first key is on its way, and must not find the keyboard elsewhere.

@@ -6,6 +6,7 @@ mod calls;
 mod clients;
 mod files;
 mod flags;
+mod hosting;
 mod limits;
 mod scenario;
 mod serve;

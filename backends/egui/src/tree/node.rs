@@ -69,13 +69,14 @@ impl<'a> Described<'a> {
             selected: node.is_selected().or(is_on.filter(|_| !is_ticked)),
             expanded: node.is_expanded(),
         };
+        let is = |role| node.role() == role || said.is_some_and(|said| said.role == Some(role));
         spec.traits = Traits {
             disabled: node.is_disabled() || widget.is_some_and(|widget| !widget.enabled),
             focusable: node.supports_action(Action::Focus)
                 && !matches!(role, Role::Window | Role::Label),
             read_only: node.is_read_only(),
-            multiline: node.role() == Theirs::MultilineTextInput,
-            password: node.role() == Theirs::PasswordInput,
+            multiline: is(Theirs::MultilineTextInput),
+            password: is(Theirs::PasswordInput),
         };
         spec
     }
@@ -112,19 +113,19 @@ fn role(theirs: Theirs) -> (Role, &'static str) {
     roles! {
         Alert: Alert,
         Button: Button DefaultButton DisclosureTriangle,
-        Cell: Cell GridCell,
+        Cell: Cell GridCell RowHeader,
         Checkbox: CheckBox,
         ColorWell: ColorWell,
         ColumnHeader: ColumnHeader,
         Combobox: ComboBox EditableComboBox,
         Dialog: Dialog AlertDialog,
         Generic: GenericContainer ScrollView Canvas,
-        Group: Group Form Region Section TabPanel,
+        Group: Group Form Region Section TabPanel RowGroup,
         Image: Image,
         Label: Label Heading Paragraph Caption,
         Link: Link,
-        List: List ListBox,
-        ListItem: ListItem ListBoxOption,
+        List: List ListBox MenuListPopup,
+        ListItem: ListItem ListBoxOption MenuListOption,
         Menu: Menu,
         MenuBar: MenuBar,
         MenuItem: MenuItem MenuItemCheckBox MenuItemRadio,
@@ -138,12 +139,13 @@ fn role(theirs: Theirs) -> (Role, &'static str) {
         Separator: Splitter,
         Slider: Slider,
         SpinButton: SpinButton,
-        Status: Status,
+        Status: Status Log Timer,
         Switch: Switch,
         Tab: Tab,
         TabList: TabList,
-        Table: Table Grid,
-        Textbox: TextInput MultilineTextInput PasswordInput EmailInput NumberInput UrlInput,
+        Table: Table Grid ListGrid TreeGrid,
+        Textbox: TextInput MultilineTextInput PasswordInput EmailInput NumberInput UrlInput
+            PhoneNumberInput DateInput DateTimeInput MonthInput TimeInput WeekInput,
         Toolbar: Toolbar,
         Tooltip: Tooltip,
         Tree: Tree,

@@ -21,5 +21,6 @@ mod reference;
 mod refs;
 mod refusals;
 mod text;
+mod toolkit;
 mod twin;
 mod viewing;
