@@ -240,7 +240,9 @@ impl FromStr for Keys {
         match chords.len() {
             0 => Err(Error::bad_params("no keys were given; name some, such as Enter or Mod+A")),
             1..=MAX_CHORDS => Ok(Self(chords)),
-            _ => Err(Error::limit(format!("a sequence has at most {MAX_CHORDS} chords; split it"))),
+            _ => Err(Error::bad_params(format!(
+                "a sequence has at most {MAX_CHORDS} chords; split it"
+            ))),
         }
     }
 }

@@ -40,6 +40,9 @@ impl FromStr for Target {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
+        if let Some(id) = text.trim().strip_prefix('#').filter(|id| !id.is_empty()) {
+            return Ok(Self::id(id));
+        }
         if let Some((kind, rest)) = text.split_once('=') {
             let kind = kind.trim().to_ascii_lowercase();
             return match kind.as_str() {
@@ -47,7 +50,7 @@ impl FromStr for Target {
                 "id" => Ok(Self::id(rest.trim())),
                 "ref" => rest.parse().map(Self::Ref),
                 "text" => Ok(Self::text(rest)),
-                role => match role.parse() {
+                role => match role.strip_prefix("role:").unwrap_or(role).parse() {
                     Ok(role) => Ok(Self::Text { text: rest.to_owned(), role: Some(role) }),
                     Err(_) => Err(not_a_target(text)),
                 },

@@ -127,7 +127,7 @@ fn white_space_separates_up_to_64_chords() {
     let chords = |text: &str| text.parse::<Keys>().unwrap().chords().to_vec();
     assert_eq!(chords(" G\tMod+g\n"), [Key::Char('g').into(), Chord::new(Key::Char('g'), MOD)]);
     assert_eq!((MAX_CHORDS, chords(&"a ".repeat(64)).len()), (64, 64));
-    assert_refused::<Keys>(&[&"a ".repeat(65)], "limit: a sequence has at most 64 chords");
+    assert_refused::<Keys>(&[&"a ".repeat(65)], "bad_params: a sequence has at most 64 chords");
     assert_refused::<Keys>(&["", " "], "no keys were given");
 }
 

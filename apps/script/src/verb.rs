@@ -35,7 +35,7 @@ pub enum Verb {
     Screenshot(screenshot::Screenshot),
 
     /// Fail unless something holds now
-    #[command(subcommand)]
+    #[command(subcommand, alias = "expect")]
     Assert(Assertion),
 
     /// Edit the interface at its marked scopes, as its developer

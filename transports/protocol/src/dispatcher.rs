@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
-use transom_core::{BoxFuture, Error, Grant, Quoted, Surface};
+use transom_core::{Ability, BoxFuture, Error, Grant, Quoted, Surface};
 
 use crate::{
     Call, Endpoint, Fault, Kind, Library, Logs, METHODS, Manifest, Method, Object, PROTOCOL, Part,
@@ -147,17 +147,19 @@ async fn answer(method: &Method, context: Context, mut params: Object) -> Reply 
     let before = access.moment().await?;
     let result = work.await?;
     // It has happened, and must not be reported as failed because the app has since closed.
-    match access.diff(&before).await {
-        Ok(diff) => with_diff(&result, &diff),
-        Err(_) => Ok(result),
-    }
+    let Ok(diff) = access.diff(&before).await else { return Ok(result) };
+    // No error, as a wheel can also zoom or turn what the app paints itself.
+    let is_stuck = method.ability == Some(Ability::Scroll)
+        && access.has_moved(&before).await.is_ok_and(|moved| !moved);
+    with_diff(&result, &diff, is_stuck)
 }
 
-fn with_diff(result: &RawValue, diff: &str) -> Reply {
+fn with_diff(result: &RawValue, diff: &str, is_stuck: bool) -> Reply {
     let diff = reply(&diff)?;
     let mut members: std::collections::BTreeMap<&str, &RawValue> =
         serde_json::from_str(result.get()).unwrap_or_default();
     members.insert("diff", &diff);
+    members.extend(is_stuck.then_some(("moved", RawValue::FALSE)));
     reply(&members)
 }
 

@@ -56,6 +56,7 @@ fn exec_takes_its_params_from_an_argument_from_standard_input_or_from_nowhere() 
     let (user, params) = (User::new(), json!({ "title": "Café" }));
     assert_eq!(user.run(&format!("exec notes.add '{params}'")).result(), params);
     assert_eq!(user.pipe("exec notes.add -", format!("\u{feff}{params:#}\r\n")).result(), params);
+    assert_eq!(user.run("exec notes.add null").result()["title"], "Untitled");
     assert_eq!(user.run("exec notes.add").stdout, [r#"{"ok":true,"result":{"title":"Untitled"}}"#]);
 }
 

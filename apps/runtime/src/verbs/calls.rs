@@ -180,7 +180,7 @@ fn read(path: &Path) -> Result<String, Problem> {
 }
 
 fn parse_params(text: &str) -> Result<Object, Problem> {
-    serde_json::from_str(text).map_err(|error| {
+    serde_json::from_str(text).map(Option::unwrap_or_default).map_err(|error| {
         Problem::Usage(format!("the params cannot be read: {error}; give a JSON object"))
     })
 }

@@ -35,6 +35,7 @@ pub enum Input {
     /// Type at the caret of the focused field
     Type(Diffed<Type>),
     /// Press a chord or several: Mod+Z, or Tab Tab Enter
+    #[command(alias = "key")]
     Press(Diffed<Press>),
     /// Set a slider, checkbox or combo box
     SetValue(Diffed<SetValue>),
@@ -78,7 +79,7 @@ pub struct Click {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=3))]
     count: Option<u8>,
     /// Keys to hold, such as Shift+Mod
-    #[arg(long, value_parser = spelling_of::<Modifiers>)]
+    #[arg(long, alias = "modifiers", value_parser = spelling_of::<Modifiers>)]
     mods: Option<String>,
 }
 
@@ -161,7 +162,7 @@ pub struct Drag {
     #[arg(long, value_name = "N")]
     steps: Option<u16>,
     /// Keys to hold, such as Shift+Mod
-    #[arg(long, value_parser = spelling_of::<Modifiers>)]
+    #[arg(long, alias = "modifiers", value_parser = spelling_of::<Modifiers>)]
     mods: Option<String>,
 }
 
@@ -180,8 +181,10 @@ impl Input {
             params = adding(params, "target", json!({ "ref": chosen }));
         }
         let text = |acted: Acted| match acted.diff {
-            None if acted.moved == Some(false) => "nothing moved".to_owned(),
             None => DONE.to_owned(),
+            Some(diff) if diff.is_empty() && acted.moved == Some(false) => {
+                "nothing moved".to_owned()
+            }
             Some(diff) if diff.is_empty() => "no change".to_owned(),
             Some(diff) => diff,
         };

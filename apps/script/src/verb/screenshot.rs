@@ -21,13 +21,13 @@ pub struct Screenshot {
     #[arg(value_name = "FILE.png", value_parser = png_path)]
     path: Option<PathBuf>,
     /// Crop to this element
-    #[arg(long, value_parser = parse_target)]
+    #[arg(long, alias = "ref", value_parser = parse_target)]
     target: Option<Target>,
     /// Points to keep around it
     #[arg(long, value_name = "POINTS")]
     pad: Option<f32>,
     /// Label the controls with their refs
-    #[arg(long)]
+    #[arg(short, long)]
     annotate: bool,
     /// Outline this element
     #[arg(long, value_name = "TARGET", value_parser = parse_target)]

@@ -14,6 +14,8 @@ pub struct Wait {
     /// Until this element exists, or for so many milliseconds
     #[arg(group = "condition", value_name = "TARGET|MS", value_parser = Awaited::parse)]
     awaited: Option<Awaited>,
+    #[arg(long, alias = "ref", group = "condition", hide = true, value_parser = parse_target)]
+    element: Option<Target>,
     /// Until a name or value contains this text, in the same case
     #[arg(long, group = "condition", allow_hyphen_values = true)]
     text: Option<String>,
@@ -27,7 +29,7 @@ pub struct Wait {
     #[arg(long, group = "condition")]
     idle: bool,
     /// Fail after so many milliseconds [default: 5000]
-    #[arg(long, value_name = "MS", value_parser = milliseconds)]
+    #[arg(short, long, value_name = "MS", value_parser = milliseconds)]
     timeout: Option<u64>,
 }
 
@@ -49,6 +51,7 @@ impl Wait {
             (Some(Awaited::Element(target)), ..) => ("element", Some(target)),
             (_, Some(target), _) => ("gone", Some(target)),
             (.., Some(target)) => ("enabled", Some(target)),
+            _ if self.element.is_some() => ("element", self.element.as_ref()),
             _ if self.idle => ("idle", None),
             _ => ("text", None),
         };

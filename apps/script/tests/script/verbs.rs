@@ -44,6 +44,19 @@ async fn arguments_become_the_params_that_the_protocol_names() {
             "ui.wait",
             json!({ "for": "element", "target": e1, "timeout_ms": 9 }),
         ),
+        // The other spellings that `ashlar-debug` takes.
+        (
+            "wait --ref e1 -t 9",
+            "ui.wait",
+            json!({ "for": "element", "target": e1, "timeout_ms": 9 }),
+        ),
+        ("key Tab", "ui.press", json!({ "keys": "Tab" })),
+        (
+            "click '#save' --modifiers Shift",
+            "ui.click",
+            json!({ "target": { "id": "save" }, "modifiers": "Shift" }),
+        ),
+        ("hover role:row=Milk", "ui.hover", json!({ "target": { "text": "Milk", "role": "row" } })),
         ("wait --gone e1", "ui.wait", json!({ "for": "gone", "target": e1 })),
         ("wait --enabled e1", "ui.wait", json!({ "for": "enabled", "target": e1 })),
         ("wait --text Saved", "ui.wait", json!({ "for": "text", "text": "Saved" })),
@@ -124,4 +137,9 @@ async fn a_run_can_move_to_another_thread() {
     let (script, driver) = (Script::parse("test.ui", "status").unwrap(), bench.driver.clone());
     tokio::spawn(async move { script.run(&driver).await }).await.unwrap().unwrap();
     assert_eq!(bench.take_calls().len(), 1);
+}
+
+#[test]
+fn an_assertion_and_a_screenshot_can_be_spelt_as_for_ashlar_debug() {
+    Script::parse("a.ui", "expect visible e1\nscreenshot a.png -a --ref e1").unwrap();
 }

@@ -256,16 +256,14 @@ fn a_button_that_pastes_the_systems_clipboard_says_that_nothing_was_pasted() {
 }
 
 #[test]
-fn a_scroll_that_moves_nothing_says_so() {
+fn a_scroll_that_moves_nothing_says_so_when_asked_for_a_diff() {
     let mut app = app((), |ui, ()| {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             (0..100).for_each(|row| drop(ui.label(format!("Row {row}"))));
         });
     });
     app.ok("ui.wait", json!({ "for": "idle" }));
-    let results = [-50, 50, 100_000, 50].map(|dy| app.ok("ui.scroll", json!({ "dy": dy })));
-    assert_eq!(
-        results,
-        [json!({ "moved": false }), json!({}), json!({}), json!({ "moved": false })]
-    );
+    let scroll = |dy| app.ok("ui.scroll", json!({ "dy": dy, "diff": true }))["moved"].as_bool();
+    assert_eq!([-50, 50, 100_000, 50].map(scroll), [Some(false), None, None, Some(false)]);
+    assert_eq!(app.ok("ui.scroll", json!({ "dy": 50 })), json!({}));
 }

@@ -219,25 +219,7 @@ pub(crate) struct Scroll {
     dy: Option<f32>,
 }
 
-/// No error, as a wheel can also zoom or turn what the app paints itself.
-#[derive(Serialize)]
-struct Scrolled {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    moved: Option<bool>,
-}
-
-impl Handler for Scroll {
-    const HAS_TARGET: bool = true;
-
-    async fn run(self, Context { access, .. }: Context) -> Result<impl Serialize, Fault> {
-        let act = self.act()?;
-        let before = access.moment().await?;
-        access.act(act).await?;
-        Ok(Scrolled { moved: access.has_moved(&before).await.ok().filter(|moved| !moved) })
-    }
-}
-
-impl Scroll {
+impl Input for Scroll {
     fn act(self) -> Result<Act, Error> {
         if (self.dx, self.dy) == (None, None) {
             return Err(Error::bad_params("give dx or dy, in points; dy > 0 scrolls down"));
