@@ -33,9 +33,12 @@ pub struct App {
     /// Its recent log lines.
     pub logs: Option<Logs>,
     /// For an app whose user cannot be asked for more: the next step for a caller that lacks a
-    /// capability. It is given the method, what is missing and the ceiling, and may have none.
-    pub advice: Option<fn(&str, Grant, Grant) -> Option<String>>,
+    /// capability.
+    pub advice: Option<Advice>,
 }
+
+/// Gives a next step, if there is one.
+type Advice = fn(method: &str, missing: Grant, ceiling: Grant) -> Option<String>;
 
 impl App {
     /// An app with an interface and nothing else.
