@@ -1,0 +1,38 @@
+"""The fenced blocks of the manual, and of the comments that head the examples."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+EXAMPLES = sorted(ROOT.glob("apps/notes/examples/*.rs"))
+
+
+@dataclass(frozen=True)
+class Block:
+    page: str
+    heading: str
+    language: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.page}: {self.heading}: {self.language}"
+
+
+def blocks(page: Path) -> Iterator[Block]:
+    text = page.read_text()
+    if page.suffix == ".rs":
+        text = "".join(re.findall(r"^//! ?(.*\n)", text, re.M))
+    heading = ""
+    for found in re.finditer(r"^#+ ([^\n]*)|^ *```([^\n]*)\n(.*?)^ *```$", text, re.M | re.S):
+        heading = found[1] or heading
+        if found[3] is not None:
+            yield Block(page.name, heading, found[2], found[3])
+
+
+def anchors(page: Path) -> set[str]:
+    """As GitHub makes them."""
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
