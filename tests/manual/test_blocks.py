@@ -39,7 +39,7 @@ def run_lines(block: Block, reader: Reader) -> None:
 
 
 def shell(block: Block, reader: Reader) -> None:
-    if re.search("^transom ", block.text, re.M) and "transom launch" not in block.text:
+    if re.search(r"(^| )transom ", block.text, re.M) and "transom launch" not in block.text:
         reader.start_sample()
     run_lines(block, reader)
 
@@ -150,7 +150,7 @@ def canonical(line: str) -> str:
     return unnumbered(json.dumps(json.loads(line), sort_keys=True, ensure_ascii=False))
 
 
-# Watching takes a moment to begin, so the box is clicked until it has been seen ticked.
+# Watching takes a moment to begin, so the box is clicked until the watcher has seen enough.
 WATCH = """
 transom watch --verb toggled --count 2 --timeout 30000 & watcher=$!
 while kill -0 $watcher 2>/dev/null; do transom click id=notes.pinned >/dev/null; done
