@@ -97,7 +97,9 @@ impl Panel {
 
         self.errands.get_mut().start_next(ctx, &self.link);
         if self.place == Place::InApp && pointed != (self.tree.hovered.clone(), self.pick.is_on) {
-            pick::viewports(ctx).into_iter().for_each(|viewport| ctx.request_repaint_of(viewport));
+            for viewport in pick::viewports(ctx) {
+                ctx.request_repaint_of(viewport);
+            }
         }
     }
 

@@ -46,9 +46,9 @@ impl Frames {
         else {
             return;
         };
-        let state = (session.about.offers("devtools.state"))
+        let inspector = (session.about.offers("devtools.state"))
             .then(|| session.read(ui, &mut self.state, call("devtools.state"), session.frames));
-        let repaints = state.flatten().filter(|state| state.open);
+        let repaints = inspector.flatten().filter(|state| state.open);
         let figures = [
             repaints.map(|state| ("Repaints while open", state.repaints_while_open.to_string())),
             Some(("Frames", stats.frames.to_string())),

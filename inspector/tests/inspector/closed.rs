@@ -13,7 +13,9 @@ fn app(ui: &mut Ui) {
 
 fn allocations_in_ten_frames(ctx: &Context) -> u64 {
     let frames = || {
-        (0..10).for_each(|_| ctx.run_ui(RawInput::default(), app).drop_without_applying_deltas())
+        for _ in 0..10 {
+            ctx.run_ui(RawInput::default(), app).drop_without_applying_deltas();
+        }
     };
     frames();
     measure(frames).count_total

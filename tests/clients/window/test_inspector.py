@@ -157,6 +157,15 @@ def test_the_program_waits_for_an_app_and_finds_it_again_after_a_restart(
             name_with(screen_reader, 'notes.search "Again"')
 
 
+def test_the_program_shows_the_apps_logs_to_a_developer(
+    screen_reader: ScreenReader, desktop: Desktop, folder: Path
+) -> None:
+    with notes(desktop, folder, grant=DEVELOPER) as app, inspecting(screen_reader.desktop, folder):
+        screen_reader.activate("Logs")
+        app.key_holder().call("ui.click", id="notes.add")
+        name_with(screen_reader, "info  Added: Untitled")
+
+
 def test_with_no_key_the_program_is_let_in_by_the_person(
     screen_reader: ScreenReader, folder: Path
 ) -> None:
