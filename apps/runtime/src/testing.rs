@@ -22,8 +22,7 @@ use egui::{Context, Event};
 use serde_json::Value;
 use transom_core::{Grant, Peer};
 pub use transom_protocol::Fault;
-use transom_script::Script;
-pub use transom_script::{Driver, Failure as ScriptFailure};
+pub use transom_script::{Driver, Exposure, Failure as ScriptFailure, Recorder, Recording, Script};
 use transom_server::TokioClock;
 
 pub use self::trial::{Breach, Outcomes, Tally, Trial, Twin};

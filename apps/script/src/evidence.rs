@@ -36,8 +36,8 @@ impl Evidence {
         let Snapshot { tree, elements } = driver.ask("ui.snapshot", params).await?;
         let outline = crate::plain(&variables.redact(&tree)) + "\n";
 
-        let mut texts = elements.iter().flat_map(|it| it.value.iter().chain([&it.name]));
-        if texts.any(|text| variables.shows_in(text)) {
+        let texts = |it: Element| it.value.into_iter().chain([it.name]);
+        if elements.into_iter().flat_map(texts).any(|text| variables.shows_in(&text)) {
             return Ok(Self { outline, png: None });
         }
         let picture = Picture::take(driver, json!({ "as": grant, "raise": false })).await;

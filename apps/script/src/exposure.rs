@@ -96,26 +96,25 @@ impl Exposure {
         self.grant
     }
 
-    /// The lines of this one that `accepted` does not allow for.
+    /// The lines of this one that read or do more than `accepted` allows for. That a withheld
+    /// element is seen to exist is not among them, or each new mark would be.
     pub fn beyond(&self, accepted: &Self) -> Vec<String> {
-        let is_new = |(entry, count): &(&Entry, &usize)| {
-            accepted.allows(entry) < **count && !accepted.had_no_rows(entry)
+        let is_new = |(entry, _): &(&Entry, _)| {
+            entry.right != Right::See
+                && self.total(entry) > accepted.total(entry)
+                && !accepted.had_no_rows(entry)
         };
         self.counts.iter().filter(is_new).map(|(entry, &count)| file::line(entry, count)).collect()
     }
 
-    /// How many such things it lists. What could be read could be seen, whatever its tier now.
-    fn allows(&self, entry: &Entry) -> usize {
-        let rights: &[_] = match entry.right {
-            Right::See => &[Right::See, Right::Read],
-            _ => &[entry.right],
-        };
+    /// How many such things it lists. An element counts under a laxer mark too, as giving it a
+    /// stricter one exposes nothing.
+    fn total(&self, entry: &Entry) -> usize {
+        let is_element = entry.kind.parse::<Role>().is_ok();
         let tiers = [Tier::Open, Tier::Protected, Tier::Private].into_iter();
-        let tiers = tiers.filter(|&tier| tier == entry.tier || entry.right == Right::See);
-        let alike = tiers.flat_map(|tier| {
-            rights.iter().map(move |&right| Entry { tier, right, ..entry.clone() })
-        });
-        alike.filter_map(|it| self.counts.get(&it)).sum()
+        let tiers = tiers.filter(|&tier| tier == entry.tier || (is_element && tier < entry.tier));
+        let counts = tiers.filter_map(|tier| self.counts.get(&Entry { tier, ..entry.clone() }));
+        counts.fold(0, |total, &count| total.saturating_add(count))
     }
 
     /// Whether the entry is in the rows of a list that was readable, and empty at the time.

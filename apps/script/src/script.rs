@@ -30,7 +30,7 @@ use crate::{
 pub struct Script {
     name: String,
     steps: Vec<Step>,
-    values: Arc<Variables>,
+    given: Arc<Variables>,
 }
 
 #[derive(Clone, Debug)]
@@ -82,7 +82,7 @@ impl Script {
         if steps.is_empty() {
             return Err(unreadable("it has no steps, so it would check nothing"));
         }
-        Ok(Self { name: name.to_owned(), steps, values: Arc::default() })
+        Ok(Self { name: name.to_owned(), steps, given: Arc::new(Variables::of_script()) })
     }
 
     /// Parses a script. Failures call it `name`.
@@ -99,7 +99,7 @@ impl Script {
     /// Gives `${name}` its value. No output, failure or evidence of a run shows it.
     #[must_use]
     pub fn with_variable(mut self, name: &str, value: impl Into<String>) -> Self {
-        Arc::make_mut(&mut self.values).0.insert(name.to_ascii_lowercase(), value.into());
+        Arc::make_mut(&mut self.given).values.insert(name.to_ascii_lowercase(), value.into());
         self
     }
 
@@ -116,18 +116,18 @@ impl Script {
         mut passed: impl FnMut(Passed<'a>),
     ) -> Result<(), Failure> {
         self.check_variables()?;
-        let (driver, mut trace) = (&driver.with_variables(self.values.clone()), None);
+        let (driver, mut trace) = (&driver.with_variables(self.given.clone()), None);
         for step in &self.steps {
             let Step { line, text, action, .. } = step;
             let output = step.run(driver, &mut trace).await;
-            match output.and_then(|output| self.values.redact_output(output)) {
+            match output.and_then(|output| self.given.redact_output(output)) {
                 Ok(output) => {
                     let is_echo = matches!(action, Action::Echo { .. });
                     passed(Passed { line: *line, text, output, is_echo });
                 }
                 Err(fault) => {
                     let saved = step.save_evidence(driver, &fault).await;
-                    let fault = self.values.redact_fault(fault);
+                    let fault = self.given.redact_fault(fault);
                     return Err(Failure::new(&self.name, fault).at(*line, text).with_saved(saved));
                 }
             }
@@ -136,7 +136,7 @@ impl Script {
     }
 
     fn check_variables(&self) -> Result<(), Failure> {
-        let has_none = |name: &&str| !self.values.0.contains_key(*name);
+        let has_none = |name: &&str| !self.given.values.contains_key(*name);
         let missing: Vec<_> = self.variables().filter(has_none).collect();
         let needs_one = |step: &&Step| step.variables.iter().any(|name| has_none(&name.as_str()));
         let Some(Step { line, text, .. }) = self.steps.iter().find(needs_one) else {

@@ -13,14 +13,26 @@ use crate::{Output, one_line, plain};
 pub(crate) const OPEN: char = '\u{fdd0}';
 pub(crate) const CLOSE: char = '\u{fdd1}';
 
-/// The values, by names in lower case.
+/// The default is for a verb outside any script, whose text has no markers.
 #[derive(Clone, Default)]
-pub(crate) struct Variables(pub(crate) BTreeMap<String, String>);
+pub(crate) struct Variables {
+    /// By names in lower case.
+    pub(crate) values: BTreeMap<String, String>,
+    are_marked: bool,
+}
 
 impl Variables {
+    pub(crate) fn of_script() -> Self {
+        Self { are_marked: true, ..Self::default() }
+    }
+
     /// The text with its values in.
     pub(crate) fn expand(&self, text: &str) -> String {
-        unmark(text, |name| self.0.get(name).cloned())
+        if self.are_marked {
+            unmark(text, |name| self.values.get(name).cloned())
+        } else {
+            text.to_owned()
+        }
     }
 
     pub(crate) fn expand_json(&self, value: &mut Value) {
@@ -28,11 +40,11 @@ impl Variables {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.values().all(String::is_empty)
+        self.values.values().all(String::is_empty)
     }
 
     pub(crate) fn shows_in(&self, text: &str) -> bool {
-        self.0.values().any(|value| !value.is_empty() && text.contains(value))
+        self.values.values().any(|value| !value.is_empty() && text.contains(value))
     }
 
     /// The text with `${name}` wherever a value shows: whole, escaped, or cut short by `…`.
@@ -40,7 +52,7 @@ impl Variables {
         if self.is_empty() {
             return as_written(text);
         }
-        let mut forms: Vec<_> = (self.0.iter())
+        let mut forms: Vec<_> = (self.values.iter())
             .flat_map(|(name, value)| spellings(value).map(move |form| (form, name)))
             .filter(|(form, _)| !form.is_empty())
             .collect();
@@ -67,7 +79,7 @@ impl Variables {
     }
 
     pub(crate) fn redact_output(&self, output: Output) -> Result<Output, Fault> {
-        if self.0.is_empty() && !output.text().contains(OPEN) {
+        if self.values.is_empty() && !output.text().contains(OPEN) {
             return Ok(output);
         }
         let mut json = serde_json::from_str(output.json().get()).unwrap_or_default();
@@ -91,7 +103,7 @@ impl Variables {
 /// Leaves the values out.
 impl fmt::Debug for Variables {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.0.keys()).finish()
+        f.debug_set().entries(self.values.keys()).finish()
     }
 }
 

@@ -57,6 +57,25 @@ fn the_app_is_found_behind_a_wrapper() {
 }
 
 #[test]
+#[ignore = "the app that the next test launches"]
+fn keyless_app() {
+    if env::var_os("TRANSOM_TEST_CHILD").is_some() {
+        run_notes(Builder::new("notes").ask_user(), || ());
+    }
+}
+
+#[test]
+fn an_app_that_cannot_let_the_program_in_gets_a_next_step_that_works() {
+    let (user, program) = (User::new(), env::current_exe().unwrap());
+    let app = format!("env TRANSOM_TEST_CHILD=1 '{}' --ignored keyless_app", program.display());
+    let text = user.ok(&format!("launch -- {app}"));
+    let pid = user.result("apps")[0]["pid"].as_i64().unwrap();
+    let _launched = Launched(Pid::from_raw(pid.try_into().unwrap()));
+    assert_has(&text, "launch it with a control port");
+    assert!(!text.contains("snapshot"), "{text}");
+}
+
+#[test]
 fn an_app_that_ends_first_gives_its_code_and_what_it_printed() {
     let user = User::new();
     let arguments = r#"launch -- sh -c 'printf "no \033[2Jdisplay" >&2; exit 3'"#;

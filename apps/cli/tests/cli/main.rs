@@ -4,11 +4,15 @@
 mod choosing;
 mod consent;
 mod contract;
+mod exposure;
 mod fixture;
 #[cfg(unix)]
 mod launch;
 mod mcp;
+#[cfg(unix)]
+mod record;
 mod scripts;
 mod token;
+mod variables;
 mod verbs;
 mod watch;

@@ -141,8 +141,8 @@ impl fmt::Display for Step {
         let Self { verb, place: Place { target, options, .. }, value, .. } = self;
         let arguments = std::iter::once(target).chain(value).map(String::as_str);
         let options = options.iter().map(String::as_str);
-        let looks_like_option = |word: &str| word.trim_start_matches('"').starts_with("--");
-        let words: Vec<_> = if arguments.clone().any(looks_like_option) {
+        let looks_like_option = |word: &String| word.trim_start_matches('"').starts_with("--");
+        let words: Vec<_> = if value.as_ref().is_some_and(looks_like_option) {
             options.chain(["--"]).chain(arguments).collect()
         } else {
             arguments.chain(options).collect()

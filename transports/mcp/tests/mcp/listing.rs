@@ -79,6 +79,7 @@ async fn the_lists_stay_within_their_budgets() {
         let tools = line.matches("inputSchema").count();
         println!("{set}: {tools} tools, {} bytes", line.len());
         assert!(tools >= 12 && line.len() <= budget);
+        assert!([r#""as""#, r#""detail""#, "unlisted"].iter().all(|word| !line.contains(word)));
     }
 }
 

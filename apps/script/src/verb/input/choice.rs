@@ -52,7 +52,10 @@ impl Choice {
                 Target::Text { text: variables.expand(text), role: *role }
             }
             _ => {
-                return Err(fault("bad_params", "--near, --nth and --seek go with an id or a name"));
+                return Err(fault(
+                    "bad_params",
+                    "--near, --nth and --seek go with an id or a name",
+                ));
             }
         };
         let near = self.near.as_ref().map(|near| variables.expand(near));
