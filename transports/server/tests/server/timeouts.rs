@@ -60,7 +60,7 @@ async fn each_act_that_is_queued_on_a_stuck_app_says_so_four_seconds_after_it_ca
     let surface = stuck(clock, |feed| feed.publish(Arc::default()));
     let send = async |after_ms, act: Option<Act>| {
         tokio::time::sleep(Duration::from_millis(after_ms)).await;
-        let (access, sent) =
+        let (access, start) =
             (surface.access(Request::new(Peer::new(Channel::Stdio), "")), Instant::now());
         let reply = match act {
             Some(act) => access.act(act).await,
@@ -70,7 +70,7 @@ async fn each_act_that_is_queued_on_a_stuck_app_says_so_four_seconds_after_it_ca
             matches!(reply, Err(Error::Timeout { outcome: Some(Outcome::NotRun), .. })),
             "{reply:?}"
         );
-        sent.elapsed().as_secs()
+        start.elapsed().as_secs()
     };
     // It first waits for its target, which never shows.
     let click = Act::click(Target::id("late"));
