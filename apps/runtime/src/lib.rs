@@ -22,7 +22,7 @@
 //! | `mcp` (default) | MCP, on standard input and output and over HTTP |
 //! | `jwt` | `policy::jwt` |
 //! | `verbs` | `Verb`: the app's own `serve`, `mcp`, `exec` and so on |
-//! | `testing` | `testing::Harness`: UI tests, headless and on virtual time |
+//! | `testing` | `testing`: headless UI tests on virtual time, and trials of an app's marks |
 //! | `inspector` | the inspector on F12, `devtools.*` and `tree.*` |
 //! | `eframe` | `eframe_app`: an ordinary `eframe::App` with no window |
 

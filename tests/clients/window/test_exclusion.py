@@ -61,7 +61,7 @@ def pointer_routes(at: Json) -> list[Json]:
 
 
 def key_routes() -> list[Json]:
-    """The overlay comes last in the order of Tab, so Shift+Tab from nowhere walks through it."""
+    """The overlay comes last in the order of Tab, where Shift+Tab from nowhere starts."""
     walks = [
         step("ui.press", keys=" ".join(["Escape", *["Shift+Tab"] * back, key]))
         for back, key in product(range(1, 5), ["Enter", "Space"])
@@ -119,6 +119,9 @@ def test_an_agent_cannot_answer_or_close_a_prompt(
 
 def test_an_agent_cannot_open_the_panel(person: Person, agent: Caller) -> None:
     try_all(agent, pointer_routes(person.point(INDICATOR)) + key_routes())
+    agent.call("ui.press", keys="Escape Shift+Tab")
+    assert agent.call("ui.snapshot")["focused"] is not None
+    assert INDICATOR not in person.reader.focused()
     agent.call("ui.press", keys="Escape")
     assert agent.refusal("ui.click", id="account.agents") == "not_actionable"
     person.reader.find(INDICATOR)

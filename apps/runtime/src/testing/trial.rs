@@ -115,7 +115,7 @@ impl<'a> Trial<'a> {
         })
     }
 
-    fn run<'t, 'h>(&'t self, begin: &Begin<'_, 't, 'h>) -> Result<Tally, Breach> {
+    fn run<'t>(&'t self, begin: &Begin<'_, 't, '_>) -> Result<Tally, Breach> {
         let wanted = setting("TRANSOM_TRIAL_REQUESTS", self.requests)?;
         let (mut seed, mut tally) = (setting("TRANSOM_TRIAL_SEED", self.seed)?, Tally::default());
         while tally.total().sent < wanted {
@@ -126,9 +126,9 @@ impl<'a> Trial<'a> {
         Ok(tally)
     }
 
-    fn play<'t, 'h>(
+    fn play<'t>(
         &'t self,
-        begin: &Begin<'_, 't, 'h>,
+        begin: &Begin<'_, 't, '_>,
         seed: u64,
         count: usize,
         tally: &mut Tally,

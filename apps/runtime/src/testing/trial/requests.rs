@@ -1,6 +1,8 @@
 //! Random requests. Methods and their params come from the method table, so a new one takes part
 //! unasked. What is said here of single methods only makes them succeed more often.
 
+#![expect(clippy::indexing_slicing, reason = "JSON is read, or is an object that was made here")]
+
 use fastrand::Rng;
 use serde_json::{Value, json};
 use transom_core::Grant;
@@ -81,10 +83,10 @@ impl Requests {
                 self.clues.note("", result);
                 match (method.as_str(), params.as_object().is_some_and(Object::is_empty)) {
                     ("ui.snapshot", true) => {
-                        self.clues.seen = objects(result.get("elements")).collect()
+                        self.clues.seen = objects(result.get("elements")).collect();
                     }
                     ("engine.commands", true) => {
-                        self.clues.commands = objects(Some(result)).collect()
+                        self.clues.commands = objects(Some(result)).collect();
                     }
                     ("app.version", _) => {
                         let methods = result.get("methods").cloned().unwrap_or_default();

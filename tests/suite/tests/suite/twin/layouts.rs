@@ -35,10 +35,10 @@ fn table(twin: Twin, cell: fn(Mark<'_>) -> Mark<'_>) -> impl FnMut(&mut Ui) {
                 let index = row.index();
                 row.col(|ui| drop(ui.button(format!("Row {index}"))));
                 row.col(|ui| {
-                    drop(cell(mark("card").protected()).add(ui, Label::new(secret(twin))))
+                    cell(mark("card").protected()).add(ui, Label::new(secret(twin)));
                 });
                 row.col(|ui| {
-                    drop(ui.add_sized([60.0, 18.0], egui::TextEdit::singleline(&mut notes[index])))
+                    ui.add_sized([60.0, 18.0], egui::TextEdit::singleline(&mut notes[index]));
                 });
             });
         });
