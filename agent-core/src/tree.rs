@@ -64,6 +64,7 @@ pub struct Layer {
 
 /// The facts about a window that belong to no one node.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
 pub struct Window {
     /// The backend's name for it.
     pub handle: Handle,

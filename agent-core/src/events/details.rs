@@ -25,13 +25,13 @@ pub struct Invocation {
 
 impl Invocation {
     /// Params can hold what their sender typed, so they go back only to that caller.
-    pub(super) fn describe(&self, event: Event) -> Event {
+    pub(super) fn describe(&self, event: &Event) -> Event {
         let is_told = self.params == NO_PARAMS || event.own;
         Event {
             id: Some(self.id.clone()),
             name: self.shortcut.as_ref().map(Keys::to_string),
             value: (is_told && self.params.len() <= MAX_PARAMS_BYTES).then(|| self.params.clone()),
-            ..event
+            ..*event
         }
     }
 }

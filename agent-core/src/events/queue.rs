@@ -70,7 +70,7 @@ impl Queue {
     pub(super) fn push_invoked(&mut self, invocation: &Invocation, by: Actor, own: bool) {
         let tier = invocation.tier;
         let event = Event { tier: Some(tier), ..self.next(Verb::Invoked, by, own) };
-        self.events.push_back(Queued { event: invocation.describe(event), element: None, tier });
+        self.events.push_back(Queued { event: invocation.describe(&event), element: None, tier });
         self.trim();
     }
 

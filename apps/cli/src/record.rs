@@ -144,6 +144,7 @@ impl<'a> Draft<'a> {
             OpenOptions::new()
                 .write(true)
                 .create(true)
+                .truncate(true)
                 .create_new(!self.may_replace)
                 .open(self.path)
         };

@@ -73,7 +73,7 @@ impl Exposure {
         }
 
         let mut in_each_row = HashMap::<_, BTreeMap<_, usize>>::new();
-        for element in listing.elements.iter().filter(|it| it.listed) {
+        for element in listing.elements.iter().filter(|it| it.is_known) {
             let row = listing.outwards(element).find(|it| is_row(it)).map(|row| &row.r#ref);
             for entry in entries_of(element, &listing) {
                 *in_each_row.entry(row).or_default().entry(entry).or_default() += 1;

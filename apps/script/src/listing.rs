@@ -40,7 +40,9 @@ pub(crate) struct Listed {
     pub(crate) interactive: bool,
     pub(crate) tier: Tier,
     pub(crate) name_tier: Tier,
-    pub(crate) listed: bool,
+    /// The grant can learn that it exists.
+    #[serde(rename = "listed")]
+    pub(crate) is_known: bool,
     pub(crate) read: bool,
     pub(crate) act: bool,
 }

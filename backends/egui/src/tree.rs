@@ -44,6 +44,7 @@ impl Handles {
 }
 
 /// All that is known of a pass that has just ended.
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
 pub(crate) struct Pass<'a> {
     pub(crate) viewport: ViewportId,
     pub(crate) nodes: &'a [(NodeId, accesskit::Node)],

@@ -281,8 +281,9 @@ impl Transcript {
                 }
             }
             (Some(Verb::Opened), Role::Menu) if is_gesture => {
-                let click = self.script.last_step().filter(|step| step.verb == "click");
-                click.into_iter().for_each(|step| _ = step.opens.get_or_insert(Popup::Menu));
+                if let Some(click) = self.script.last_step().filter(|step| step.verb == "click") {
+                    click.opens.get_or_insert(Popup::Menu);
+                }
             }
             (Some(Verb::Closed), Role::Menu) if is_unexplained => {
                 self.script.drop_openers(Popup::Menu);

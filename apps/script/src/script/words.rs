@@ -51,7 +51,7 @@ pub(crate) fn quote(text: &str) -> String {
             '\t' => word.push_str("\\t"),
             '"' | '\\' => word.extend(['\\', c]),
             '$' if text.get(at..).is_some_and(|rest| rest.starts_with("${")) => {
-                word.push_str("\\$")
+                word.push_str("\\$");
             }
             c if is_invisible_control(c) => _ = write!(word, "{}", c.escape_unicode()),
             c => word.push(c),
