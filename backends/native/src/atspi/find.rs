@@ -50,7 +50,7 @@ impl AtSpi {
 
         // Other kinds of address can name a host, or a program to run.
         let direct = match socket.filter(|address| address.starts_with("unix:")) {
-            Some(address) => dial(&address).await.map(|line| (line, address)),
+            Some(address) => dial(&address).await.map(|line| (line.to(&peer), address)),
             None => None,
         };
         let route = if toolkit == Toolkit::Gtk4 { Route::Devices } else { Route::Addressed };
@@ -73,7 +73,8 @@ pub(super) async fn dial(address: &str) -> Option<Line> {
 }
 
 async fn connect() -> Result<Line, String> {
-    let address = if let Ok(address) = std::env::var("AT_SPI_BUS_ADDRESS") {
+    let given = std::env::var("AT_SPI_BUS_ADDRESS").ok().filter(|address| !address.is_empty());
+    let address = if let Some(address) = given {
         address
     } else {
         let launcher = Line::open(Builder::session()).await?.to("org.a11y.Bus");

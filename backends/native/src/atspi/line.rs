@@ -31,7 +31,7 @@ pub(super) const DAEMON: &str = "org.freedesktop.DBus";
 #[derive(Clone)]
 pub(super) struct Line {
     wire: Arc<Wire>,
-    /// Nobody, on a socket of the app's own.
+    /// Nobody, until it is [told](Self::to).
     peer: Option<String>,
 }
 
@@ -62,6 +62,12 @@ impl Line {
 
     pub(super) fn to(&self, peer: &str) -> Self {
         Self { wire: self.wire.clone(), peer: Some(peer.to_owned()) }
+    }
+
+    /// Whether `name` is that of a process other than the app.
+    pub(super) fn is_stranger(&self, name: &str) -> bool {
+        let app = self.peer.as_deref().filter(|peer| peer.starts_with(':'));
+        name.starts_with(':') && app.is_some_and(|app| app != name)
     }
 
     pub(super) fn news(&self) -> watch::Receiver<News> {
@@ -101,9 +107,19 @@ impl Line {
         if reply.message_type() != Kind::Error {
             return Ok(reply.body().deserialize().ok());
         }
-        // The bus answers in place of a peer that has left it.
-        let is_gone = is_from_daemon(&reply) && self.peer.as_deref() != Some(DAEMON);
-        if is_gone { Err(GONE) } else { Ok(None) }
+        if !is_from_daemon(&reply) || self.peer.as_deref() == Some(DAEMON) {
+            return Ok(None);
+        }
+        // The bus answers in place of a peer that has left it, and for its own policy and limits.
+        let header = reply.header();
+        Err(
+            match header.error_name().and_then(|name| name.rsplit('.').next()).unwrap_or_default() {
+                "ServiceUnknown" | "NameHasNoOwner" | "NoReply" => GONE,
+                cause => Error::unsupported(format!(
+                    "the accessibility bus refuses a call to the app ({cause}); check its sandbox"
+                )),
+            },
+        )
     }
 }
 

@@ -28,6 +28,9 @@ pub(super) const WINDOW: u32 = 1;
 
 const LABELLED_BY: u32 = 2;
 
+/// A role that is newer than `atspi-common`'s list.
+const SWITCH: u32 = 130;
+
 /// An object of some app: the app's name on the bus, and the object's path.
 pub(super) type Reference = (String, OwnedObjectPath);
 
@@ -89,7 +92,11 @@ impl<'a> Object<'a> {
     }
 
     pub(super) async fn children(self) -> Result<Vec<Reference>, Error> {
-        Ok(self.call(ACCESSIBLE, "GetChildren", &()).await?.unwrap_or_default())
+        let mut children: Vec<Reference> =
+            self.call(ACCESSIBLE, "GetChildren", &()).await?.unwrap_or_default();
+        // An embedded program numbers its objects as the app does, so its paths mislead.
+        children.retain(|(owner, _)| !self.line.is_stranger(owner));
+        Ok(children)
     }
 
     pub(super) async fn child(self, index: i32) -> Result<Option<OwnedObjectPath>, Error> {
@@ -142,7 +149,7 @@ impl<'a> Object<'a> {
 }
 
 pub(super) fn role_of(number: u32) -> Role {
-    number.try_into().unwrap_or(Role::Unknown)
+    if number == SWITCH { Role::CheckBox } else { number.try_into().unwrap_or(Role::Unknown) }
 }
 
 /// A toolkit can be newer than our list of states.
