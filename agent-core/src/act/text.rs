@@ -55,7 +55,7 @@ impl Turn {
             };
             let kept = field.value().shown().filter(|_| field.value() == before.value());
             Ok(match (&effect, kept) {
-                (Effect::SetText { text, .. }, Some(kept)) if kept != text => {
+                (Effect::SetText { text, .. }, Some(kept)) if !could_hold(field, kept, text) => {
                     Some(format!("{field} kept its old text; it does not take this one"))
                 }
                 (&Effect::SetNumber { value, .. }, Some(kept)) if !is_number(kept, value) => {
@@ -179,4 +179,9 @@ fn is_number(text: &str, number: f64) -> bool {
 
 fn takes_no_text(element: Element<'_>) -> Error {
     Error::not_actionable(format!("{element} is not a text field; click it, or set its value"))
+}
+
+/// A password field shows a dot for each character, so it tells no more than the length.
+fn could_hold(field: Element<'_>, shown: &str, text: &str) -> bool {
+    shown == text || (field.traits().password && shown.chars().count() == text.chars().count())
 }

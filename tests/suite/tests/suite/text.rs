@@ -93,3 +93,13 @@ fn a_field_that_keeps_its_text_is_not_reported_as_filled() {
     });
     app.refused("not_actionable", "ui.fill", json!({ "target": "text=Code", "text": "other" }));
 }
+
+#[test]
+fn a_password_can_be_replaced_by_one_as_long() {
+    let mut app = app(String::from("old"), |ui, password| {
+        transom::mark("password").add(ui, egui::TextEdit::singleline(password).password(true));
+    })
+    .granted(Grant::EVERYTHING);
+    app.fill("id=password", "néw");
+    assert_eq!(*app.state(), "néw");
+}
