@@ -62,7 +62,11 @@ impl Requests {
             (.., 2..8) => Move::Meanwhile(self.rng.u32(..1000)),
             (.., 8..11) => call("ui.snapshot", json!({})),
             _ => {
-                let method = self.deal();
+                let method = match self.deal() {
+                    // Its three requests would take the place of the last, which quits.
+                    "app.clock" if self.left <= 3 => "ui.get",
+                    method => method,
+                };
                 if method == "app.clock" {
                     // While time stands still, an animation runs frames without end.
                     let meanwhile = self.request("ui.click");
