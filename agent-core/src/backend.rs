@@ -12,7 +12,7 @@
 use std::{fmt, sync::Arc};
 
 use crate::{
-    BoxFuture, Error, Handle, Instruments, Permit, Picture, Tree,
+    BoxFuture, Error, Handle, Instruments, Permit, Picture, Point, Tree,
     edit::Sheet,
     stage::{Delivery, Stage},
 };
@@ -145,6 +145,9 @@ pub struct Report {
     /// For [`Effect::Capture`](crate::Effect::Capture): the picture, and the tree of every frame
     /// that it may show, oldest first. All of them are masked for.
     pub capture: Option<(Picture, Vec<Arc<Tree>>)>,
+    /// The app's other windows that show in that picture, each with the place of its corner. They
+    /// are see-through where they do not show.
+    pub overlays: Vec<(Picture, Point)>,
     /// For [`Effect::Quit`](crate::Effect::Quit): the app chose to stay open.
     pub declined: bool,
     /// The app asked to paste the system's clipboard, and was given nothing.

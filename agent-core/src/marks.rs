@@ -29,6 +29,11 @@ pub struct Marks {
 }
 
 impl Marks {
+    /// Whether no grant acts on what has them.
+    pub(crate) fn bar_every_act(self) -> bool {
+        self.excluded || self.observe_only
+    }
+
     /// The stricter of the two, in each respect.
     #[must_use]
     pub fn strictest(self, other: Self) -> Self {
@@ -38,6 +43,15 @@ impl Marks {
             observe_only: self.observe_only || other.observe_only,
         }
     }
+}
+
+/// What it takes to use a control that does something unknown, beside content that is marked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Guard<'a> {
+    /// The marks of what it could reach. Using it takes what acting on that would.
+    pub marks: Marks,
+    /// What would lift the guard. A refusal says so, whatever the grant.
+    pub remedy: &'a str,
 }
 
 /// Which of an app's elements exist for agents.

@@ -64,6 +64,11 @@ impl Turn {
     }
 }
 
+/// A label without what does not count in a menu's path: case, outer spaces and a final ellipsis.
+pub fn plain_label(label: &str) -> String {
+    label.trim().trim_end_matches(['.', '…', ' ']).to_lowercase()
+}
+
 fn bar<'a>(sight: &Sight<'a>) -> Option<Element<'a>> {
     sight.view.elements().find(|element| element.role() == Role::MenuBar)
 }
@@ -108,9 +113,9 @@ fn describe(menu: Element<'_>) -> Vec<MenuLine> {
 fn item<'a>(sight: &Sight<'a>, depth: usize, label: &str) -> Result<Element<'a>, Error> {
     let menu = if depth == 0 { bar(sight) } else { open_menu(sight) };
     let items = menu.map(lines).unwrap_or_default();
-    let plain = |name: &str| name.trim().trim_end_matches(['.', '…', ' ']).to_lowercase();
     let named = |fits: &dyn Fn(&str) -> bool| items.iter().find(|it| it.name().is_some_and(fits));
-    let found = named(&|name| name == label).or_else(|| named(&|name| plain(name) == plain(label)));
+    let plain = plain_label(label);
+    let found = named(&|name| name == label).or_else(|| named(&|name| plain_label(name) == plain));
     found.copied().ok_or_else(|| {
         let known = items.iter().filter_map(|item| item.name()).take(MAX_LISTED);
         let known: Vec<_> = known.map(|name| Quoted(name).to_string()).collect();

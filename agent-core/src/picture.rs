@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use crate::{Grant, Handle, Rect, Role, Tree, tree::Node};
+use crate::{Grant, Handle, Point, Rect, Role, Tree, tree::Node};
 
 /// How far outside its rect a marked scope may paint, in points: strokes and focus rings do.
 pub const PAINT_MARGIN: f32 = 4.0;
@@ -100,6 +100,21 @@ impl Picture {
         }
         for (pixel, _) in self.pixels.iter_mut().zip(masked).filter(|(_, masked)| *masked) {
             *pixel = MASK;
+        }
+    }
+
+    /// Paints another picture over this one with its corner `at` a point, where `shows` says so.
+    #[expect(clippy::cast_possible_truncation, reason = "it saturates")]
+    pub(crate) fn lay(&mut self, other: &Self, at: Point, shows: &[bool]) {
+        let [left, top] = [at.x, at.y].map(|it| (it * self.scale).round() as isize);
+        let pixels = other.pixels.iter().zip(shows).enumerate().filter(|(_, (_, shows))| **shows);
+        for (index, (pixel, _)) in pixels {
+            let width = other.width.max(1);
+            let x = (index % width).checked_add_signed(left).filter(|&x| x < self.width);
+            let place = x.zip((index / width).checked_add_signed(top));
+            if let Some(to) = place.and_then(|(x, y)| self.pixels.get_mut(y * self.width + x)) {
+                *to = *pixel;
+            }
         }
     }
 

@@ -19,6 +19,7 @@ from apps import (
     piped,
     running,
     screen_reader_announced,
+    started,
 )
 
 RULES = """
@@ -119,7 +120,8 @@ def test_a_restriction_outlasts_a_change_of_title(rules: Path, pin: str) -> None
     with running(["mousepad", "--disable-server", str(diary)]) as editor:
         starter = attach(editor.pid, "--check").stdout
         assert "window =" not in starter
-        rules.write_text(f'{starter}tier = "private"\n{pin}')
+        opens = '[[rule]]\nname = "Delete Line"\ntier = "open"'
+        rules.write_text(f'{starter}tier = "private"\n{pin}\n{opens}')
         options = ["--grant", "operator", "--rules", rules]
         with piped(TRANSOM, "attach", editor.pid, "serve", *options) as app:
             app.call("ui.click", target="menuitem=Edit")
@@ -211,6 +213,17 @@ def test_quit_says_when_the_app_asks_about_unsaved_work() -> None:
         app.call("ui.wait", target="button=Cancel")
 
 
+def test_the_quit_verb_offers_an_attached_app_no_discard() -> None:
+    with running(["mousepad", "--disable-server"]) as editor:
+        command = [str(TRANSOM), "attach", str(editor.pid), "--control", "0", "--grant", "operator"]
+        with started(command, stderr=subprocess.PIPE) as server:
+            assert server.stderr
+            assert b"serves agents" in server.stderr.readline()
+            subprocess.run([TRANSOM, "menu", "Edit > Duplicate Line / Selection"], check=True)
+            refusal = subprocess.run([TRANSOM, "quit"], capture_output=True, text=True).stderr
+            assert "--discard unless it is an attached app" in refusal
+
+
 @pytest.mark.parametrize("toolkit", ["gtk3", "qt"])
 def test_a_big_table_is_read_a_screen_at_a_time(toolkit: str) -> None:
     with form(toolkit, ROWS="10000") as app:
@@ -239,7 +252,9 @@ def test_a_stopped_or_killed_app_gives_an_error_that_says_what_to_do(toolkit: st
 
         process.kill()
         process.wait()
-        with pytest.raises(RefusedError, match=r"app_gone.*start it again"):
+        with pytest.raises(
+            RefusedError, match=r"app_gone.*start it again.*restart `transom attach`"
+        ):
             app.call("ui.wait", text="Never", timeout_ms=20_000)
 
 
@@ -276,6 +291,10 @@ def test_the_other_verbs_reach_the_app_on_a_control_port() -> None:
                 assert "form serves agents on" in server.stderr.readline()
                 snapshot = subprocess.check_output([TRANSOM, "snapshot", "--app", "Form"])
                 assert b'button "Add"' in snapshot
+                by_pid = [str(TRANSOM), "snapshot", "--pid", str(app.pid)]
+                refusal = subprocess.run(by_pid, capture_output=True, text=True).stderr
+                assert f"form (pid {server.pid}) (an attached app goes by" in refusal
             finally:
                 app.kill()
             assert server.wait() == 0
+            assert "restart `transom attach`" in server.stderr.read()

@@ -74,6 +74,9 @@ fn plan(sight: &mut Sight<'_>, chord: Chord, steers: bool) -> Result<Plan, Error
     let holder = sight.recipient();
     let window = holder.map_or(0, Element::window);
     sight.may_use_modal(window, Use::Act)?;
+    if matches!(chord.key(), Key::Enter | Key::Char(' ')) {
+        sight.may_pick_by_key(holder)?;
+    }
 
     // A gated control never gets the real keyboard: only the caller's own keys stop at it.
     let onward = sight.onward(holder, chord).filter(|_| steers);
@@ -100,6 +103,12 @@ fn plan(sight: &mut Sight<'_>, chord: Chord, steers: bool) -> Result<Plan, Error
         }
         return may_press(sight, chord).map(|()| press(None));
     };
+    // These keys only pass over an item, or close its menu.
+    let node = sight.tree.node(recipient.index());
+    let passes = matches!(chord.key(), Key::Escape | Key::Up | Key::Down | Key::Left | Key::Right);
+    if passes && sight.tree.is_in_menu(node) && sight.is_guarded(node, Use::Act) {
+        return may_press(sight, chord).map(|()| press(None));
+    }
     sight.may_use(recipient, Use::Act)?;
     let pressed = Plan { subject: Some(recipient.identity()), ..press(holder) };
     match editing(chord).filter(|_| recipient.takes_typing()) {

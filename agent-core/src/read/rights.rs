@@ -93,7 +93,7 @@ pub enum Cause {
     Password,
     /// An observe-only mark.
     ObserveOnly,
-    /// It runs a command that needs more, or that the app has not declared.
+    /// It runs a command that needs more, or one of which the app says nothing.
     Command,
     /// The grant cannot name it, as it may not read what holds it.
     Unlisted,
@@ -124,7 +124,8 @@ impl<'a> Sight<'a> {
         let why_not_act = (self.tier_obstacle(element, Grant::to_act(tier) - grant))
             .or_else(|| (!listed).then(|| unlisted(Grant::to_read(listed_from) - grant)))
             .or_else(|| self.observe_only(element))
-            .or_else(|| self.command_obstacle(element, grant));
+            .or_else(|| self.command_obstacle(element, grant))
+            .or_else(|| self.guard_obstacle(element, grant));
         let parent = element.parent();
         let starts_row = self.node(element).keyed && parent.is_none_or(|it| !self.node(it).keyed);
         ElementRights {
@@ -196,6 +197,19 @@ impl<'a> Sight<'a> {
             None => format!("it runs {command}, which the app has not declared"),
         };
         let (missing, mark) = (missing.unwrap_or_default(), Some(self.common.refs.of(element)));
+        Some(Obstacle { cause: Cause::Command, missing, mark, text })
+    }
+
+    fn guard_obstacle(&mut self, element: Element<'a>, grant: Grant) -> Option<Obstacle> {
+        let node = self.node(element);
+        let (remedy, reaches) = (self.tree.text(node.remedy())?, node.reaches());
+        let (missing, what) = match Grant::to_act(reaches.tier) - grant {
+            _ if reaches.bar_every_act() => (Grant::NOTHING, "what is only for the app's user"),
+            Grant::NOTHING => return None,
+            missing => (missing, "gated content"),
+        };
+        let text = format!("it could reach {what}; {remedy}");
+        let mark = Some(self.common.refs.of(element));
         Some(Obstacle { cause: Cause::Command, missing, mark, text })
     }
 

@@ -73,8 +73,17 @@ impl Access {
             let place = |element: Option<Element<'_>>| element.filter(is_here).map(Element::rect);
             Ok((sight.grant, place(target), place(highlight), annotations))
         })?;
-        for tree in &trees {
-            picture.mask(tree, tree.window_index(picture.window).ok_or_else(no_picture)?, grant);
+        let mask = |picture: &mut Picture| {
+            trees.iter().try_for_each(|tree| {
+                tree.window_index(picture.window).map(|window| picture.mask(tree, window, grant))
+            })
+        };
+        mask(&mut picture).ok_or_else(no_picture)?;
+        for (mut overlay, at) in performed.report.overlays {
+            let shows: Vec<_> = overlay.pixels.iter().map(|&[.., alpha]| alpha > 0).collect();
+            if mask(&mut overlay).is_some() {
+                picture.lay(&overlay, at, &shows);
+            }
         }
         Ok(Screenshot { picture, target, highlight, annotations })
     }

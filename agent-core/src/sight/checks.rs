@@ -242,7 +242,48 @@ impl<'a> Sight<'a> {
                 Quoted(id)
             )));
         }
-        Ok(())
+        self.passes_guard(node, purpose, name)
+    }
+
+    fn passes_guard(
+        &self,
+        node: &Node,
+        purpose: Use,
+        name: impl fmt::Display,
+    ) -> Result<(), Error> {
+        if !self.is_guarded(node, purpose) {
+            return Ok(());
+        }
+        let remedy = self.tree.text(node.remedy()).unwrap_or_default();
+        if node.reaches().bar_every_act() {
+            return Err(Error::not_actionable(format!(
+                "{name} could reach what is only for the app's user ({remedy}); leave it to them"
+            )));
+        }
+        let doing = format_args!("acting on {name}, which could reach gated content ({remedy}),");
+        self.grant.require(Grant::to_act(node.reaches().tier), doing)
+    }
+
+    /// Whether the node's guard stops this caller.
+    pub(crate) fn is_guarded(&self, node: &Node, purpose: Use) -> bool {
+        let reaches = node.reaches();
+        let is_gated = reaches.tier > Tier::Open && !self.grant.covers(Grant::to_act(reaches.tier));
+        purpose == Use::Act && (is_gated || reaches.bar_every_act())
+    }
+
+    /// An open menu takes the keys of every window, so a key that picks could pick any of its items,
+    /// unless it is known to be on `holder`.
+    pub(crate) fn may_pick_by_key(&self, holder: Option<Element<'a>>) -> Result<(), Error> {
+        let is_item = |node: &Node| self.tree.is_in_menu(node);
+        let is_known =
+            holder.is_some_and(|it| it.is_focused() && is_item(self.tree.node(it.index())));
+        let is_barred = |node: &Node| is_item(node) && self.is_guarded(node, Use::Act);
+        if is_known || !self.tree.nodes().iter().any(is_barred) {
+            return Ok(());
+        }
+        Err(Error::not_actionable(
+            "this key could pick a gated item of the open menu; click an item, or press Escape",
+        ))
     }
 
     /// Nothing says what such a command needs, so a slip of the author's must not open it.
@@ -258,6 +299,7 @@ impl<'a> Sight<'a> {
             || (purpose == Use::Act && node.marks.observe_only)
             || !self.grant.covers(self.needs(node, purpose))
             || self.undeclared_command(node, purpose).is_some()
+            || self.is_guarded(node, purpose)
     }
 
     /// Why the node at `index` bars input, unless the caller may not know that it is there.

@@ -12,7 +12,7 @@ use super::{
     Handle, Identity, Node, Particulars, Span, Toggles, Traits, Tree, Window, echoes::Link,
     node::narrow,
 };
-use crate::{Exposure, Marks, Rect, Role, Tier};
+use crate::{Exposure, Guard, Marks, Rect, Role, Tier};
 
 /// One node, as its toolkit and its author describe it.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +39,8 @@ pub struct NodeSpec<'a> {
     pub limits: Option<(f64, f64)>,
     /// The command that it runs, whose grant it then needs too.
     pub command: Option<&'a str>,
+    /// What it could reach, if nothing says what it does.
+    pub guard: Option<Guard<'a>>,
     /// It is a keyed row of a list: its handle follows the key, and ids need only be unique in it.
     pub row: bool,
     /// Another row has its key, so the handles in it can pass from one to the other.
@@ -137,6 +139,8 @@ impl TreeBuilder {
             id: self.store(spec.id),
             given_name: self.store(spec.given_name),
             command: self.store(spec.command),
+            reaches: spec.guard.map(|guard| guard.marks).unwrap_or_default(),
+            remedy: self.store(spec.guard.map(|guard| guard.remedy)),
             limits: spec.limits,
             scope: spec.scope,
             protected_scope,

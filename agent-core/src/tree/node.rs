@@ -49,6 +49,8 @@ pub(crate) struct Particulars {
     pub(super) id: Option<Span>,
     pub(super) given_name: Option<Span>,
     pub(super) command: Option<Span>,
+    pub(super) reaches: Marks,
+    pub(super) remedy: Option<Span>,
     pub(super) limits: Option<(f64, f64)>,
     pub(super) scope: Option<Rect>,
     pub(super) protected_scope: Option<Rect>,
@@ -94,6 +96,15 @@ impl Node {
         self.particulars.as_ref()?.command
     }
 
+    /// The marks of its [`Guard`](crate::Guard).
+    pub(crate) fn reaches(&self) -> Marks {
+        self.particulars.as_ref().map(|it| it.reaches).unwrap_or_default()
+    }
+
+    pub(crate) fn remedy(&self) -> Option<Span> {
+        self.particulars.as_ref()?.remedy
+    }
+
     pub(crate) fn limits(&self) -> Option<(f64, f64)> {
         self.particulars.as_ref()?.limits
     }
@@ -128,6 +139,7 @@ impl Node {
             id: moved(own.id),
             given_name: moved(own.given_name),
             command: moved(own.command),
+            remedy: moved(own.remedy),
             ..*own
         });
         Self {

@@ -22,6 +22,8 @@ use crate::{
     mcp::tool_sets,
 };
 
+const ONCE_GONE: &str = "start it again, then restart `transom attach`";
+
 #[derive(Debug, Args)]
 #[command(group = ArgGroup::new("how").args(["pipe", "control", "check"]).required(true).multiple(true))]
 #[command(after_help = "\
@@ -96,6 +98,7 @@ impl Attach {
         let surface = Surface::new(runtime.clock(), terms, |feed| app.into_backend(feed));
         let mut offer = App::new(&profile.name);
         offer.advice = Some(advice);
+        offer.once_gone = Some(ONCE_GONE);
         let dispatcher = Arc::new(Dispatcher::new(surface, offer));
         let id = id.map_or_else(|| id_for(&profile.name), AppId::to_string);
         let server = runtime.serve(&id, dispatcher, self.options()).map_err(Error::failed)?;
@@ -103,9 +106,11 @@ impl Attach {
             note(&format!("{id} serves agents on {server}"));
         }
         // A client on the pipe is told that the app has gone, and leaves when it likes.
-        match self.pipe {
-            Some(_) => runtime.block_on(server.stdio_ended()),
-            None => runtime.block_on(ended),
+        if self.pipe.is_some() {
+            runtime.block_on(server.stdio_ended());
+        } else {
+            runtime.block_on(ended);
+            note(&format!("{id} has closed; to go on, {ONCE_GONE}"));
         }
         Ok(None)
     }

@@ -40,6 +40,10 @@ pub(crate) fn folders() -> Result<Folders, Error> {
 
 pub(crate) fn find(folders: &Folders, selector: &Selector) -> Result<App, Error> {
     folders.find(selector).map_err(|error| match error {
+        FindError::NotRunning { selector: Selector::Pid(_), .. } => {
+            let hint = "an attached app goes by the pid of its `transom attach`";
+            fault("app_gone", format!("{error} ({hint})")).into()
+        }
         FindError::NotRunning { .. } => fault("app_gone", error).into(),
         FindError::Several(_) => fault(
             "ambiguous",

@@ -18,6 +18,7 @@
 #[cfg(target_os = "linux")]
 mod atspi;
 mod attachment;
+mod commands;
 mod error;
 mod node;
 mod pane;

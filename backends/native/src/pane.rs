@@ -1,7 +1,7 @@
 //! From an app's top-level windows to the core's: a window, with its menus and dialogs as layers.
 
 use rustc_hash::FxHashSet;
-use transom_core::{Handle, Layer, Point, Rect, Role};
+use transom_core::{Handle, Layer, Marks, Point, Rect, Role};
 
 use crate::node::{Node, Plane, moved};
 
@@ -24,6 +24,8 @@ pub(crate) struct Item {
     pub(crate) shown: Rect,
     /// The restricting rules that it has matched, now or earlier, by index.
     pub(crate) held_by: Vec<usize>,
+    /// If it is a command: the marks of what it could reach.
+    pub(crate) reaches: Marks,
 }
 
 /// What a platform's listing does not keep from one reading to the next.
@@ -122,6 +124,18 @@ impl Pane {
         std::iter::successors(parent(item), move |item| parent(item))
     }
 
+    /// The window, dialog or popup that the platform lists `item` in.
+    pub(crate) fn top_of<'p>(&'p self, item: &'p Item) -> &'p Item {
+        self.around(item).last().unwrap_or(item)
+    }
+
+    /// The index of the combo box that `item` is a part of.
+    pub(crate) fn combo_around(&self, item: &Item) -> Option<usize> {
+        let mut outwards =
+            std::iter::once(item).chain(self.around(item)).filter_map(|it| it.parent);
+        outwards.find(|&at| self.items.get(at).is_some_and(|it| it.node.role == Role::Combobox))
+    }
+
     /// The innermost item at a point of the screen.
     pub(crate) fn item_at(&self, point: Point) -> Option<&Item> {
         self.items.iter().filter(|item| item.shown.contains(point)).max_by_key(|item| item.layer)
@@ -185,7 +199,8 @@ impl Pane {
             node.traits.focusable &= node.children.is_empty();
         }
         let children = std::mem::take(&mut node.children);
-        self.items.push(Item { node, parent, layer, shown, held_by: Vec::new() });
+        let (held_by, reaches) = Default::default();
+        self.items.push(Item { node, parent, layer, shown, held_by, reaches });
         for child in children {
             self.add(child, Some(index), clip, seen);
         }

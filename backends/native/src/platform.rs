@@ -73,6 +73,7 @@ pub(crate) enum Sent {
     Input(Duration),
     /// Things were as wanted already.
     Nothing,
+    /// It is see-through where the pane is covered.
     #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only X11 gives pictures"))]
     Picture(Picture),
 }

@@ -1,6 +1,8 @@
 //! From panes and rules to the core's tree.
 
-use transom_core::{Exposure, Marks, NodeSpec, Role, Tier, Traits, Tree, TreeBuilder, Window};
+use transom_core::{
+    Exposure, Guard, Marks, NodeSpec, Quoted, Role, Tier, Traits, Tree, TreeBuilder, Window,
+};
 
 use crate::{
     Rules,
@@ -18,6 +20,11 @@ fn build(pane: &Pane, rules: &Rules, window: Window) -> Tree {
     let rulings = rules.apply(pane);
     let mut builder = TreeBuilder::new(pane.handle(), Exposure::All, pane.items.len());
     let (mut open, mut selection) = (Vec::new(), 0..0);
+    // The list of a combo box can hold what its entry has held.
+    let secret_combos: Vec<_> = (pane.items.iter().zip(&rulings))
+        .filter(|(item, ruling)| ruling.is_secret(item))
+        .filter_map(|(entry, _)| Some((pane.combo_around(entry)?, entry.layer)))
+        .collect();
     let focus = pane.focus().map(|item| item.node.handle);
 
     for (index, (item, ruling)) in pane.items.iter().zip(&rulings).enumerate() {
@@ -26,10 +33,15 @@ fn build(pane: &Pane, rules: &Rules, window: Window) -> Tree {
             builder.close();
         }
         let node = &item.node;
-        let is_secret = node.traits.password || (node.may_be_secret && !ruling.opens);
+        let is_secret = ruling.is_secret(item);
         if focus == Some(node.handle) && !is_secret {
             selection.clone_from(&node.selection);
         }
+        let lists_secrets = (secret_combos.iter())
+            .any(|&(combo, layer)| item.layer > layer && pane.combo_around(item) == Some(combo));
+        let tier = if lists_secrets { Tier::Private } else { ruling.marks.tier };
+        let is_guarded = item.reaches != Marks::default() && !ruling.is_vouched_for;
+        let remedy = is_guarded.then(|| remedy(item, ruling));
         builder.open(&NodeSpec {
             handle: node.handle,
             role: node.role,
@@ -44,7 +56,8 @@ fn build(pane: &Pane, rules: &Rules, window: Window) -> Tree {
             traits: Traits { password: is_secret, ..node.traits },
             rect: pane.local(item.shown),
             layer: item.layer,
-            marks: ruling.marks,
+            marks: Marks { tier, ..ruling.marks },
+            guard: remedy.as_deref().map(|remedy| Guard { marks: item.reaches, remedy }),
             ..NodeSpec::default()
         });
         open.push(index);
@@ -57,6 +70,13 @@ fn build(pane: &Pane, rules: &Rules, window: Window) -> Tree {
         selection,
         ..window
     })
+}
+
+/// The rule that would open a command. Any caller may be told, so it has no withheld name.
+fn remedy(command: &Item, ruling: &Ruling<'_>) -> String {
+    let name = command.node.name.as_deref().filter(|_| ruling.marks.tier == Tier::Open);
+    let name = name.map_or_else(|| "its name".to_owned(), |it| format!("name = {}", Quoted(it)));
+    format!("a rule with {name} and tier = \"open\" would open it")
 }
 
 /// What a secret field is called, unless a rule withholds its surroundings or its label.

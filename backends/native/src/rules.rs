@@ -3,7 +3,7 @@
 mod file;
 
 use rustc_hash::FxHashMap;
-use transom_core::{Catalog, Chord, Handle, Key, Marks, Modifiers, Role};
+use transom_core::{Catalog, Chord, Handle, Key, Marks, Modifiers, Role, plain_label};
 
 pub use file::RulesError;
 
@@ -47,6 +47,8 @@ pub(crate) struct Ruling<'r> {
     pub(crate) marks: Marks,
     /// It is known not to hide its text.
     pub(crate) opens: bool,
+    /// A rule opens it by its name.
+    pub(crate) is_vouched_for: bool,
 }
 
 impl Rules {
@@ -99,9 +101,7 @@ impl Rules {
     pub(crate) fn apply(&self, pane: &Pane) -> Vec<Ruling<'_>> {
         let mut rulings: Vec<Ruling<'_>> = Vec::with_capacity(pane.items.len());
         for item in &pane.items {
-            let above = item.parent.and_then(|parent| rulings.get(parent));
-            let marks = above.map(|above| above.marks).unwrap_or_default();
-            let mut ruling = Ruling { marks, ..Ruling::default() };
+            let mut ruling = Ruling::default();
             for (index, rule) in self.0.iter().enumerate() {
                 let matches = rule.matches(pane, item);
                 if matches || item.held_by.contains(&index) {
@@ -109,8 +109,23 @@ impl Rules {
                     ruling.marks = ruling.marks.strictest(rule.marks);
                 }
                 ruling.opens |= matches && rule.opens;
+                ruling.is_vouched_for |= matches && rule.opens && rule.element.name.is_some();
+            }
+            // A combo box's list holds what its entry has held. One option can be closed alone.
+            if ruling.marks != Marks::default()
+                && let Some(combo) = pane.combo_around(item).and_then(|at| rulings.get_mut(at))
+            {
+                let tier = Marks { tier: ruling.marks.tier, ..Marks::default() };
+                let shared = if item.node.role.is_text_field() { ruling.marks } else { tier };
+                combo.marks = combo.marks.strictest(shared);
             }
             rulings.push(ruling);
+        }
+        for (index, item) in pane.items.iter().enumerate() {
+            let above = item.parent.and_then(|parent| rulings.get(parent)).map(|it| it.marks);
+            if let Some((ruling, above)) = rulings.get_mut(index).zip(above) {
+                ruling.marks = ruling.marks.strictest(above);
+            }
         }
         rulings
     }
@@ -124,13 +139,20 @@ impl Rules {
     }
 }
 
+impl Ruling<'_> {
+    /// Whether the item counts as a password.
+    pub(crate) fn is_secret(&self, item: &Item) -> bool {
+        item.node.traits.password || (item.node.may_be_secret && !self.opens)
+    }
+}
+
 impl Rule {
     fn restricts(&self) -> bool {
         self.marks != Marks::default()
     }
 
     fn matches(&self, pane: &Pane, item: &Item) -> bool {
-        let title = || pane.around(item).last().unwrap_or(item).node.name.as_deref();
+        let title = || pane.top_of(item).node.name.as_deref();
         self.element.matches(pane, item)
             && self.window.as_ref().is_none_or(|window| window.matches(title()))
             && (self.ancestor.as_ref())
@@ -154,12 +176,19 @@ impl Pattern {
         Self(text.trim().to_lowercase())
     }
 
+    /// As in a menu's path, a final ellipsis does not count, unless it is all that is asked for.
     pub(crate) fn matches(&self, name: Option<&str>) -> bool {
         let Self(name) = Self::new(name.unwrap_or_default());
-        let mut pieces = self.0.split('*');
-        let rest = name.strip_prefix(pieces.next().unwrap_or_default());
-        let Some(last) = pieces.next_back() else { return rest == Some("") };
-        let rest = pieces.fold(rest, |rest, piece| Some(rest?.split_once(piece)?.1));
-        rest.is_some_and(|rest| rest.ends_with(last))
+        let stem = plain_label(&self.0);
+        let has_stem = !stem.is_empty() && !stem.ends_with('*');
+        fits(&self.0, &name) || (has_stem && fits(&stem, &plain_label(&name)))
     }
+}
+
+fn fits(pattern: &str, name: &str) -> bool {
+    let mut pieces = pattern.split('*');
+    let rest = name.strip_prefix(pieces.next().unwrap_or_default());
+    let Some(last) = pieces.next_back() else { return rest == Some("") };
+    let rest = pieces.fold(rest, |rest, piece| Some(rest?.split_once(piece)?.1));
+    rest.is_some_and(|rest| rest.ends_with(last))
 }

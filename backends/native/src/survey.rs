@@ -35,7 +35,12 @@ struct Field<'p> {
 }
 
 impl Survey {
-    pub(crate) fn new(profile: Profile, panes: &[Pane], rules: &Rules) -> Self {
+    pub(crate) fn new(
+        profile: Profile,
+        panes: &[Pane],
+        rules: &Rules,
+        tally: Vec<(usize, usize)>,
+    ) -> Self {
         let (mut elements, mut passwords, mut fields) = (0, 0, Vec::new());
         for pane in panes {
             elements += pane.items.len();
@@ -52,16 +57,10 @@ impl Survey {
                 }
             }
         }
-        Self {
-            profile,
-            elements,
-            passwords,
-            tally: rules.tally(panes),
-            starters: Starter::all(&fields),
-        }
+        Self { profile, elements, passwords, tally, starters: Starter::all(&fields) }
     }
 
-    /// The lines of the rules that match nothing that the app shows now.
+    /// The lines of the rules that match nothing that the app shows now, nor an item of a closed menu.
     pub fn unmatched(&self) -> impl Iterator<Item = usize> {
         self.tally.iter().filter(|&&(_, count)| count == 0).map(|&(line, _)| line)
     }
@@ -84,6 +83,9 @@ impl fmt::Display for Survey {
                 0 => writeln!(f, "# the rule on line {line} matches nothing")?,
                 _ => writeln!(f, "# the rule on line {line} matches: {count}")?,
             }
+        }
+        if self.unmatched().next().is_some() {
+            writeln!(f, "# closed dialogs are not searched, nor closed menus but on GTK 3 and Qt")?;
         }
         // Groups come first, so that a line taken out of its comment cannot join another rule.
         let (groups, singles): (Vec<_>, Vec<_>) = self.starters.iter().partition(|it| it.count > 1);

@@ -6,10 +6,13 @@ use tokio::{
     sync::{mpsc, oneshot},
     time::{Instant, sleep, sleep_until, timeout},
 };
-use transom_core::{Effect, Error, Feed, Gesture, Handle, Key, Report, Tree, Window};
+use transom_core::{
+    Effect, Error, Feed, Gesture, Handle, Key, Picture, Point, Report, Tree, Window,
+};
 
 use crate::{
     Rules, Survey,
+    commands::Stakes,
     error::{GONE, declined},
     node::Node,
     pane::{Layout, Pane},
@@ -55,6 +58,7 @@ pub(crate) struct Worker<P> {
     platform: P,
     rules: Rules,
     holds: Holds,
+    stakes: Stakes,
     layout: Layout,
     panes: Vec<Pane>,
     /// Until when the last reading is fresh, if it counts at all.
@@ -70,11 +74,12 @@ pub(crate) struct Worker<P> {
 
 impl<P: Platform> Worker<P> {
     pub(crate) fn new(platform: P, rules: Rules) -> Self {
-        let (holds, layout, panes) = Default::default();
+        let (holds, stakes, layout, panes) = Default::default();
         Self {
             platform,
             rules,
             holds,
+            stakes,
             layout,
             panes,
             fresh_until: None,
@@ -136,14 +141,24 @@ impl<P: Platform> Worker<P> {
 
     async fn survey(&mut self) -> Result<Survey, Error> {
         self.read().await?;
-        Ok(Survey::new(self.platform.profile(), &self.panes, &self.rules))
+        let tally = match self.with_closed_menus().await {
+            Ok(panes) => self.rules.tally(&panes),
+            Err(Error::Unsupported { .. }) => self.rules.tally(&self.panes),
+            Err(error) => return Err(error),
+        };
+        Ok(Survey::new(self.platform.profile(), &self.panes, &self.rules, tally))
     }
 
     async fn unfolded(&mut self) -> Result<Arc<Tree>, Error> {
         self.catch_up().await?;
+        let panes = self.with_closed_menus().await?;
+        Ok(Arc::new(publish::tree(&panes, &self.rules, &Window::default())))
+    }
+
+    async fn with_closed_menus(&mut self) -> Result<Vec<Pane>, Error> {
         let tops = self.platform.with_closed_menus().await;
         let tops = self.noting_the_end(tops)?;
-        Ok(Arc::new(publish::tree(&self.arrange(tops), &self.rules, &Window::default())))
+        Ok(self.arrange(tops))
     }
 
     async fn refresh(&mut self, feed: &Feed) -> Result<(), Error> {
@@ -206,6 +221,7 @@ impl<P: Platform> Worker<P> {
         for pane in &mut panes {
             self.rules.hold(pane, &mut self.holds);
         }
+        self.stakes.weigh(&mut panes, &self.rules);
         panes
     }
 
@@ -260,7 +276,7 @@ impl<P: Platform> Worker<P> {
         let pane =
             pane.ok_or_else(|| Error::not_actionable("the app shows no window; wait for one"))?;
         let gesture = gesture(effect, pane);
-        if *effect == Effect::Capture && pane.layers.len() > 1 {
+        if *effect == Effect::Capture && layers(&self.panes).count() > 1 {
             sleep_until(self.restacked_at + PAINTS_WITHIN).await;
         }
         let sent = self.platform.perform(effect, pane).await;
@@ -271,18 +287,37 @@ impl<P: Platform> Worker<P> {
                 Err(error) if error == GONE => return Ok(Report::default()),
                 settled => self.publish(feed, settled?, gesture),
             },
-            Sent::Picture(picture) => {
-                let (before, bounds) = (self.tree(), self.bounds_of(window));
-                self.read().await?;
-                if bounds != self.bounds_of(window) {
-                    return Err(declined("hold its window still for a picture"));
-                }
-                let capture = Some((picture, vec![before, self.tree()]));
-                return Ok(Report { capture, ..Report::default() });
-            }
+            Sent::Picture(picture) => return self.develop(picture).await,
         }
         let declined = matches!(effect, Effect::Quit { .. }) && !self.panes.is_empty();
         Ok(Report { declined, focus: self.focus_after(effect, window), ..Report::default() })
+    }
+
+    /// Adds to a picture the app's other windows that show in it, and the trees to mask them by.
+    async fn develop(&mut self, mut picture: Picture) -> Result<Report, Error> {
+        picture.pixels.iter_mut().for_each(|[.., alpha]| *alpha = 0xff);
+        let (before, bounds) = (self.tree(), self.bounds_of(picture.window).unwrap_or_default());
+        let mut others = Vec::new();
+        for pane in self.panes.iter().filter(|pane| pane.handle() != picture.window) {
+            if pane.bounds().within(bounds).has_area()
+                && let Ok(Sent::Picture(other)) =
+                    self.platform.perform(&Effect::Capture, pane).await
+            {
+                others.push((other, pane.bounds()));
+            }
+        }
+        self.read().await?;
+        if self.bounds_of(picture.window) != Some(bounds) {
+            return Err(declined("hold its window still for a picture"));
+        }
+        let overlays = (others.into_iter())
+            .filter(|(other, place)| self.bounds_of(other.window) == Some(*place))
+            .map(|(other, place)| {
+                (other, Point { x: place.min.x - bounds.min.x, y: place.min.y - bounds.min.y })
+            })
+            .collect();
+        let capture = Some((picture, vec![before, self.tree()]));
+        Ok(Report { capture, overlays, ..Report::default() })
     }
 
     fn bounds_of(&self, window: Handle) -> Option<transom_core::Rect> {

@@ -3,6 +3,7 @@
 SECRET is what its two hidden fields hold. With ROWS it shows a table of that many rows instead.
 With SHOWN they start in clear. With TICKS it shows a table of one toggle cell.
 With CAPTIONS it shows SECRET in entries that only a placeholder or a nearby label names.
+With TRANSIENT the window that More opens belongs to the first.
 With HOVER it says when the pointer is over Add.
 With LIVE it shows widgets that change in one more way for each line on standard input.
 """
@@ -167,7 +168,11 @@ def form(window: Any) -> Any:
         show(dialog, button("Yes", lambda: (status.set_text("Agreed"), dialog.destroy())))
 
     def more() -> None:
-        show(Gtk.Window(title="Second"), button("Wave", lambda: status.set_text("Waved")))
+        second = Gtk.Window(title="Second")
+        if "TRANSIENT" in os.environ:
+            second.set_transient_for(window)
+            second.set_default_size(200, 200)
+        show(second, button("Wave", lambda: status.set_text("Waved")))
 
     reset = Gio.SimpleAction(name="reset")
     reset.connect("activate", lambda *_: status.set_text("Was reset"))

@@ -35,6 +35,8 @@ pub struct App {
     /// For an app whose user cannot be asked for more: the next step for a caller that lacks a
     /// capability.
     pub advice: Option<Advice>,
+    /// The next step once it has closed, if starting it again is not enough.
+    pub once_gone: Option<&'static str>,
 }
 
 /// Gives a next step, if there is one.
@@ -52,6 +54,7 @@ impl App {
             docs: None,
             logs: None,
             advice: None,
+            once_gone: None,
         }
     }
 }
@@ -200,8 +203,15 @@ impl Served {
         }
     }
 
-    /// The refusal with the app's own next step. As nobody can be asked, it is `forbidden`.
+    /// The refusal with the app's own next step. As nobody can be asked, a lack is `forbidden`.
     fn advised(&self, method: &str, fault: &Fault) -> Option<Fault> {
+        if fault.kind() == Some("app_gone") {
+            let ((cause, _), step) = (fault.message.rsplit_once("; ")?, self.offer.once_gone?);
+            return Some(Fault {
+                message: format!("{cause}; {step}"),
+                detail: fault.detail.clone(),
+            });
+        }
         let names = fault.detail.as_ref()?.get("missing")?.as_array()?;
         let missing = names.iter().filter_map(|name| name.as_str()?.parse().ok());
         let missing = missing.fold(Grant::NOTHING, Grant::union);

@@ -222,7 +222,8 @@ impl App {
 async fn quit(driver: &Driver, discard: bool) -> Result<Output, Fault> {
     let result: Value = driver.ask("app.quit", json!({ "discard": discard })).await?;
     if result.get("closing") == Some(&Value::Bool(false)) {
-        let cause = "the app has stayed open; save its work, or quit with --discard";
+        let cause = "the app has stayed open; save its work or answer its dialog, or quit with \
+                     --discard unless it is an attached app";
         return Err(Error::not_actionable(cause).into());
     }
     Output::new(&result, "closing")

@@ -35,7 +35,13 @@ pub(super) fn before(node: &mut Node, states: StateSet, place: Place, toolkit: T
             (node.role, node.name) = (Role::Scrollbar, None);
             return false;
         }
-        Toolkit::Gtk4 => drop_class_name(node),
+        Toolkit::Gtk4 => {
+            drop_class_name(node);
+            // Its menu bars hold nothing but menus.
+            if place.parent == Role::MenuBar && node.role == Role::MenuItem {
+                node.toggles.expanded = Some(false);
+            }
+        }
         // GTK 3 calls an item with a submenu a menu, and lists the closed submenu's items in it.
         Toolkit::Gtk3 if matches!(place.parent, Role::MenuBar | Role::Menu | Role::MenuItem) => {
             let is_current = states.contains(State::Selected);
@@ -75,6 +81,9 @@ pub(super) fn before(node: &mut Node, states: StateSet, place: Place, toolkit: T
 
 /// Corrects a node whose children have been read. Gives `None` if nothing is left of it.
 pub(super) fn after(mut node: Node, toolkit: Toolkit) -> Option<Node> {
+    if node.role == Role::MenuItem && node.children.iter().any(|it| it.plane == Plane::Menu) {
+        node.toggles.expanded = Some(true);
+    }
     match (toolkit, node.role) {
         (Toolkit::Gtk4, Role::Scrollbar) if !node.children.is_empty() => node.role = Role::Group,
         (Toolkit::Gtk4, Role::Combobox) => {

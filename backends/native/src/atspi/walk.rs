@@ -188,6 +188,10 @@ impl<'a> Walk<'a> {
         } else if matches!(node.role, Role::Table | Role::Tree) {
             let rows: Option<i32> = object.get(TABLE, "NRows").await?;
             node.value = rows.map(|rows| format!("{rows} rows"));
+        } else if self.toolkit == Toolkit::Qt && node.role == Role::MenuItem {
+            // Only its hidden child tells an item with a submenu from a command.
+            let children: Option<i32> = object.get(ACCESSIBLE, "ChildCount").await?;
+            node.toggles.expanded = (children > Some(0)).then_some(false);
         } else if self.toolkit == Toolkit::Gtk3 && node.role == Role::Cell && node.name.is_none() {
             // Only its first action tells an unticked toggle from an empty cell.
             let action: Option<String> = object.call(ACTION, "GetName", &0_i32).await?;

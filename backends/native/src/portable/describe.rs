@@ -27,6 +27,7 @@ pub(super) fn node(element: &ElementData, handle: Handle, depth: usize) -> Optio
         Class::Menu if plane == Plane::Same => Role::MenuItem,
         _ => role(*class),
     };
+    let opens_menu = *class == Class::Menu && role == Role::MenuItem;
 
     let text = value.clone().or_else(|| role.is_text_field().then(String::new));
     Some(Node {
@@ -41,7 +42,7 @@ pub(super) fn node(element: &ElementData, handle: Handle, depth: usize) -> Optio
             checked: states.checked.filter(|&it| it != Toggled::Mixed).map(|it| it == Toggled::On),
             selected: matches!(role, Role::Tab | Role::ListItem | Role::TreeItem | Role::Row)
                 .then_some(states.selected),
-            expanded: states.expanded,
+            expanded: states.expanded.or(opens_menu.then_some(false)),
         },
         traits: Traits {
             disabled: !states.enabled,

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// What stands for all that is not the pane's: the desktop, and whatever lies on top. It is
-/// see-through until the picture is done, which no pixel of the app's is.
+/// see-through, which no pixel of the app's is.
 const BLANK: Pixel = [0x30, 0x32, 0x36, 0];
 
 const MAX_SIDE: usize = 8192;
@@ -84,7 +84,6 @@ impl Display {
                  the user to bring it to the front, or take a snapshot",
             ));
         }
-        picture.pixels.iter_mut().for_each(|[.., alpha]| *alpha = 0xff);
         Ok(picture)
     }
 
