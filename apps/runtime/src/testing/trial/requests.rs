@@ -56,8 +56,8 @@ impl Requests {
     pub(super) fn draw(&mut self) -> Option<Move> {
         let next = match (self.left, self.queued.pop(), self.rng.u8(..100)) {
             (0, ..) => return None,
-            (_, Some(queued), _) => queued,
             (1, ..) => self.request("app.quit"),
+            (_, Some(queued), _) => queued,
             (.., 0..2) => Move::Look,
             (.., 2..8) => Move::Meanwhile(self.rng.u32(..1000)),
             (.., 8..11) => call("ui.snapshot", json!({})),
