@@ -1,6 +1,6 @@
 //! Places in a window, in logical points from its top left corner.
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A position, or a distance along both axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -95,5 +95,12 @@ impl Serialize for Rect {
         [self.min.x, self.min.y, self.width(), self.height()]
             .map(|length| (length * 10.0).round() / 10.0)
             .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Rect {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let [x, y, width, height] = Deserialize::deserialize(deserializer)?;
+        Ok(Self::new(x, y, width, height))
     }
 }

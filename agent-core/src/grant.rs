@@ -2,7 +2,7 @@
 
 use std::{fmt, ops, str::FromStr};
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::{Error, Quoted, Tier};
 
@@ -228,5 +228,11 @@ impl fmt::Debug for Grant {
 impl Serialize for Grant {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.capabilities().map(Capability::name))
+    }
+}
+
+impl<'de> Deserialize<'de> for Grant {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::<String>::deserialize(deserializer)?.join(",").parse().map_err(de::Error::custom)
     }
 }

@@ -1,100 +1,51 @@
-//! Elements and rights, as the protocol's replies give them.
+//! How an element is put to the person.
 
-use egui::{Rect, pos2, vec2};
-use serde::Deserialize;
-use transom_core::Quoted;
+use egui::{Rect, pos2};
+pub(crate) use transom_core::{Description as Element, ElementRights as Rights};
+use transom_core::{Quoted, Tier};
 
-#[derive(Clone, Deserialize)]
-pub(crate) struct Element {
-    pub(crate) r#ref: String,
-    pub(crate) id: Option<String>,
-    pub(crate) role: String,
-    #[serde(default)]
-    pub(crate) name: String,
-    pub(crate) value: Option<String>,
-    pub(crate) parent: Option<String>,
-    pub(crate) withheld: Option<Tier>,
-    pub(crate) visible: bool,
-    enabled: bool,
-    focused: bool,
-    selected: Option<bool>,
-    checked: Option<bool>,
-    expanded: Option<bool>,
-    rect: [f32; 4],
+pub(crate) trait Shown {
+    fn area(&self) -> Rect;
+
+    /// Its position and size, in a line.
+    fn place(&self) -> String;
+
+    /// As a caller would name it.
+    fn target(&self) -> String;
+
+    /// Its role and its name, in a line.
+    fn title(&self) -> String;
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Tier {
-    #[default]
-    Open,
-    Protected,
-    Private,
-}
-
-/// What the grant in question may do with an element.
-#[derive(Deserialize)]
-pub(crate) struct Rights {
-    pub(crate) r#ref: String,
-    pub(crate) tier: Tier,
-    pub(crate) listed: bool,
-    pub(crate) why_not_read: Option<Obstacle>,
-    pub(crate) why_not_act: Option<Obstacle>,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Obstacle {
-    pub(crate) text: String,
-    /// The element that bears the mark.
-    pub(crate) mark: Option<String>,
-}
-
-impl Element {
-    pub(crate) fn rect(&self) -> Rect {
-        let [x, y, width, height] = self.rect;
-        Rect::from_min_size(pos2(x, y), vec2(width, height))
+impl Shown for Element {
+    fn area(&self) -> Rect {
+        let transom_core::Rect { min, max } = self.rect;
+        Rect::from_min_max(pos2(min.x, min.y), pos2(max.x, max.y))
     }
 
-    pub(crate) fn place(&self) -> String {
-        let [x, y, width, height] = self.rect;
+    fn place(&self) -> String {
+        let (area, tenths) = (self.area(), |length: f32| (length * 10.0).round() / 10.0);
+        let [x, y, width, height] =
+            [area.left(), area.top(), area.width(), area.height()].map(tenths);
         format!("{x}, {y}  {width} × {height}")
     }
 
-    /// As a caller would name it.
-    pub(crate) fn target(&self) -> String {
-        format!("@{}", self.r#ref)
+    fn target(&self) -> String {
+        format!("@{}", self.reference)
     }
 
-    /// Its role and its name, in a line.
-    pub(crate) fn title(&self) -> String {
+    fn title(&self) -> String {
         match self.name.as_str() {
-            "" => self.role.clone(),
+            "" => self.role.to_string(),
             name => format!("{} {}", self.role, Quoted(name)),
         }
     }
-
-    pub(crate) fn states(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let all = [
-            (self.withheld.is_some(), "withheld"),
-            (!self.enabled, "disabled"),
-            (self.focused, "focused"),
-            (self.selected == Some(true), "selected"),
-            (self.checked == Some(true), "checked"),
-            (self.checked == Some(false), "unchecked"),
-            (self.expanded == Some(true), "expanded"),
-            (self.expanded == Some(false), "collapsed"),
-            (!self.visible, "offscreen"),
-        ];
-        all.into_iter().filter_map(|(holds, state)| holds.then_some(state))
-    }
 }
 
-impl Tier {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Open => "Open",
-            Self::Protected => "Protected",
-            Self::Private => "Private",
-        }
+pub(crate) fn tier_name(tier: Tier) -> &'static str {
+    match tier {
+        Tier::Open => "Open",
+        Tier::Protected => "Protected",
+        Tier::Private => "Private",
     }
 }

@@ -6,7 +6,7 @@ use egui::Context;
 use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use transom_core::Grant;
+use transom_core::{Grant, Ref};
 use transom_protocol::{Fault, VersionInfo};
 
 use crate::{
@@ -54,7 +54,8 @@ pub(crate) struct About {
 #[derive(Deserialize)]
 pub(crate) struct Event {
     pub(crate) verb: String,
-    pub(crate) r#ref: Option<String>,
+    #[serde(rename = "ref")]
+    pub(crate) reference: Option<Ref>,
     pub(crate) id: Option<String>,
     pub(crate) role: Option<String>,
     pub(crate) name: Option<String>,

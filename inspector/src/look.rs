@@ -6,10 +6,9 @@ use egui::{
     Style, TextEdit, TextFormat, TextStyle, TextWrapMode, Ui, Visuals, style::ScrollStyle,
     text::LayoutJob, vec2,
 };
+use transom_core::Tier;
 use transom_protocol::Fault;
 use transom_script::plain;
-
-use crate::element::Tier;
 
 pub(crate) const ROW: f32 = 20.0;
 

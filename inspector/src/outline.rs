@@ -5,13 +5,13 @@ use std::collections::{HashMap, HashSet};
 use egui::Pos2;
 use serde::Deserialize;
 use serde_json::json;
-use transom_core::Grant;
+use transom_core::{Grant, Ref, Role, Tier};
 use transom_protocol::Fault;
 use transom_script::one_line;
 
 use crate::{
     Link,
-    element::{Element, Rights, Tier},
+    element::{Element, Rights, Shown, tier_name},
 };
 
 /// Whose eyes the app is seen through.
@@ -29,7 +29,7 @@ pub(crate) struct Outline {
     pub(crate) nodes: Vec<Node>,
     /// As an agent gets it.
     pub(crate) lines: Vec<String>,
-    by_ref: HashMap<String, usize>,
+    by_ref: HashMap<Ref, usize>,
 }
 
 pub(crate) struct Node {
@@ -68,26 +68,26 @@ impl Outline {
             outline.push(element);
         }
         for rights in survey.elements {
-            let index = outline.index_of(&rights.r#ref);
+            let index = outline.index_of(rights.reference);
             if let Some(node) = index.and_then(|index| outline.nodes.get_mut(index)) {
-                node.words += &rights.tier.name().to_lowercase();
+                node.words += &tier_name(rights.tier).to_lowercase();
                 node.rights = Some(rights);
             }
         }
         Ok(outline)
     }
 
-    pub(crate) fn index_of(&self, reference: &str) -> Option<usize> {
-        self.by_ref.get(reference).copied()
+    pub(crate) fn index_of(&self, reference: Ref) -> Option<usize> {
+        self.by_ref.get(&reference).copied()
     }
 
-    pub(crate) fn node(&self, reference: &str) -> Option<&Node> {
+    pub(crate) fn node(&self, reference: Ref) -> Option<&Node> {
         self.nodes.get(self.index_of(reference)?)
     }
 
     /// The row that stands for an element. An outline leaves out a label that repeats another.
     pub(crate) fn row_of(&self, element: &Element) -> Option<usize> {
-        self.index_of(&element.r#ref).or_else(|| self.index_of(element.parent.as_ref()?))
+        self.index_of(element.reference).or_else(|| self.index_of(element.parent?))
     }
 
     /// A node's index, and those of the nodes around it, going outwards.
@@ -107,13 +107,13 @@ impl Outline {
     }
 
     /// The innermost element at a point of a window.
-    pub(crate) fn at(&self, window: &str, point: Pos2) -> Option<&Element> {
+    pub(crate) fn at(&self, window: Ref, point: Pos2) -> Option<&Element> {
         let first = self.index_of(window)?;
         let inside = self.nodes.get(first..self.nodes.get(first)?.end)?;
         let elements = inside.iter().rev().map(|node| &node.element);
-        let there = elements.filter(|it| it.visible && it.rect().contains(point));
+        let there = elements.filter(|it| it.visible && it.area().contains(point));
         // All that is in a withheld scope has the scope's rect, so the outermost of equals wins.
-        there.reduce(|best, it| if it.rect().area() <= best.rect().area() { it } else { best })
+        there.reduce(|best, it| if it.area().area() <= best.area().area() { it } else { best })
     }
 
     /// The nodes that hold every word of `search`, in any case, and the nodes around those.
@@ -132,10 +132,10 @@ impl Outline {
     }
 
     /// The nodes that are inside none of the `folded`.
-    pub(crate) fn unfolded(&self, folded: &HashSet<String>) -> Vec<(usize, bool)> {
+    pub(crate) fn unfolded(&self, folded: &HashSet<Ref>) -> Vec<(usize, bool)> {
         let next = |&index: &usize| {
             let node = self.nodes.get(index)?;
-            Some(if folded.contains(&node.element.r#ref) { node.end } else { index + 1 })
+            Some(if folded.contains(&node.element.reference) { node.end } else { index + 1 })
         };
         let indices = std::iter::successors(Some(0), next);
         indices.filter(|&index| index < self.nodes.len()).map(|index| (index, true)).collect()
@@ -143,17 +143,17 @@ impl Outline {
 
     fn push(&mut self, element: Element) {
         let index = self.nodes.len();
-        let parent = element.parent.as_deref().and_then(|parent| self.index_of(parent));
+        let parent = element.parent.and_then(|parent| self.index_of(parent));
         let (mut depth, mut outer) = (0_u16, parent);
         while let Some(node) = outer.and_then(|outer| self.nodes.get_mut(outer)) {
             (depth, node.end, outer) = (depth.saturating_add(1), index + 1, node.parent);
         }
 
-        let Element { r#ref, id, role, name, value, .. } = &element;
+        let Element { reference, id, role, name, value, .. } = &element;
         let [id, value] = [id, value].map(|text| text.as_deref().unwrap_or_default());
-        let states = element.states().collect::<Vec<_>>().join(" ");
-        let words = format!("{role} {name} id={id} {value} @{ref} {states} ").to_lowercase();
-        self.by_ref.insert(r#ref.clone(), index);
+        let states = element.flags().collect::<Vec<_>>().join(" ");
+        let words = format!("{role} {name} id={id} {value} @{reference} {states} ").to_lowercase();
+        self.by_ref.insert(*reference, index);
         self.nodes.push(Node { element, rights: None, parent, depth, end: index + 1, words });
     }
 }
@@ -169,6 +169,6 @@ impl Node {
     }
 
     fn is_window(&self) -> bool {
-        self.parent.is_none() && self.element.role == "window"
+        self.parent.is_none() && self.element.role == Role::Window
     }
 }

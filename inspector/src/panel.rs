@@ -7,7 +7,7 @@ use transom_protocol::Fault;
 
 use crate::{
     Link,
-    element::Element,
+    element::{Element, Shown},
     follower::{About, Follower},
     link::Query,
     look,
@@ -96,7 +96,7 @@ impl Panel {
         });
 
         self.errands.get_mut().start_next(ctx, &self.link);
-        if self.place == Place::InApp && pointed != (self.tree.hovered.clone(), self.pick.is_on) {
+        if self.place == Place::InApp && pointed != (self.tree.hovered, self.pick.is_on) {
             for viewport in pick::viewports(ctx) {
                 ctx.request_repaint_of(viewport);
             }
@@ -135,7 +135,7 @@ impl Panel {
             }
         }
         let Some(outline) = self.outline.latest() else { return };
-        let (seen, hovered) = ((&**outline, self.changes()), self.tree.hovered.as_deref());
+        let (seen, hovered) = ((&**outline, self.changes()), self.tree.hovered);
         if let Some(picked) = self.pick.paint((ctx, &self.link), seen, hovered) {
             self.take_pick(ctx, &picked);
         }
@@ -186,7 +186,7 @@ impl Panel {
             self.tabs.show(ui, &session, follower, self.tree.selected.as_ref());
         }
 
-        if let Some(node) = session.selects.take().and_then(|wanted| outline.node(&wanted)) {
+        if let Some(node) = session.selects.take().and_then(|wanted| outline.node(wanted)) {
             self.tree.select(&node.element);
             ui.request_repaint();
         }

@@ -4,6 +4,7 @@ use egui::{
     Context, CursorIcon, Event, Key, LayerId, PointerButton, Pos2, RawInput, ViewportId,
     emath::TSTransform,
 };
+use transom_core::Ref;
 
 use crate::{
     Link,
@@ -65,7 +66,7 @@ impl Pick {
         &mut self,
         (ctx, link): (&Context, &Link),
         (outline, changes): (&Outline, u64),
-        hovered: Option<&str>,
+        hovered: Option<Ref>,
     ) -> Option<Element> {
         let here = ctx.viewport_id();
         let aim = match (&mut self.at, hovered.and_then(|row| outline.node(row))) {
@@ -80,7 +81,7 @@ impl Pick {
             }
             (None, Some(node)) => {
                 (viewport_of(ctx, outline, &node.element) == here).then_some(())?;
-                Some(Aim::element(&node.element.r#ref))
+                Some(Aim::element(node.element.reference))
             }
             (None, None) => None,
         };
@@ -101,9 +102,9 @@ fn window<'a>(ctx: &Context, outline: &'a Outline, viewport: ViewportId) -> Opti
 }
 
 fn viewport_of(ctx: &Context, outline: &Outline, element: &Element) -> ViewportId {
-    let own = outline.window_of(element).map(|window| &window.r#ref);
+    let own = outline.window_of(element).map(|window| &window.reference);
     let is_it = |&viewport: &ViewportId| {
-        window(ctx, outline, viewport).is_some_and(|window| Some(&window.r#ref) == own)
+        window(ctx, outline, viewport).is_some_and(|window| Some(&window.reference) == own)
     };
     viewports(ctx).into_iter().find(is_it).unwrap_or(ViewportId::ROOT)
 }

@@ -9,12 +9,12 @@ use egui::{
 };
 use serde::Deserialize;
 use serde_json::json;
-use transom_core::Grant;
+use transom_core::{Grant, Ref, Tier};
 use transom_protocol::Fault;
 
 use crate::{
     Link,
-    element::{Element, Tier},
+    element::{Element, Shown},
     link::Query,
     look::{self, POINTED, Palette},
     outline::{Node, Outline},
@@ -28,7 +28,7 @@ const WHOLE: f32 = 100_000.0;
 
 #[derive(Default)]
 pub(crate) struct Picture {
-    shot: Query<(Option<String>, Option<Grant>, u64), Shot>,
+    shot: Query<(Option<Ref>, Option<Grant>, u64), Shot>,
     pointer: Pointer,
 }
 
@@ -50,7 +50,7 @@ impl Picture {
         let Session { link, outline, changes, lens, .. } = *session;
         let ctx = &ui.ctx().clone();
         let window = tree.selected.as_ref().and_then(|selected| outline.window_of(selected));
-        let key = (window.map(|window| window.r#ref.clone()), lens.grant, changes);
+        let key = (window.map(|window| window.reference), lens.grant, changes);
         let work = || Shot::take(ctx.clone(), link.clone(), window.cloned(), lens.grant);
         let shot = look::answered(ui, self.shot.get((ctx, link), key, work))?;
 
@@ -68,14 +68,15 @@ impl Picture {
         let pictured = shot.window.as_ref().or_else(|| first_window(outline));
         let is_here = |element: &Element| {
             element.visible
-                && outline.window_of(element).map(|it| &it.r#ref) == pictured.map(|it| &it.r#ref)
+                && outline.window_of(element).map(|it| &it.reference)
+                    == pictured.map(|it| &it.reference)
         };
         let marks = outline.nodes.iter().filter(|node| starts_tier(outline, node));
         let marks = marks.map(|node| (&node.element, palette.tier(node.tier())));
-        let selected = tree.selected.as_ref().and_then(|it| outline.node(&it.r#ref));
+        let selected = tree.selected.as_ref().and_then(|it| outline.node(it.reference));
         for (element, color) in marks.chain(selected.map(|node| (&node.element, POINTED))) {
             if is_here(element) {
-                let (rect, stroke) = (to_screen * element.rect(), Stroke::new(1.5, color));
+                let (rect, stroke) = (to_screen * element.area(), Stroke::new(1.5, color));
                 painter.rect(rect, 2, color.gamma_multiply(0.1), stroke, StrokeKind::Outside);
             }
         }
@@ -84,10 +85,10 @@ impl Picture {
         if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
             self.pointer.click(aim_at(at));
         }
-        let aim = response.hover_pos().map(aim_at).or(tree.hovered.as_deref().map(Aim::element));
+        let aim = response.hover_pos().map(aim_at).or(tree.hovered.map(Aim::element));
         let pointed = self.pointer.follow((ctx, link), aim, changes)?;
         // The app has described it to the viewer, who may see more than the picture's grant.
-        let listed = outline.node(&pointed.element.r#ref).map(|node| &node.element);
+        let listed = outline.node(pointed.element.reference).map(|node| &node.element);
         let shown = listed.or(Some(&pointed.element).filter(|_| lens.grant.is_none()));
         if let Some(shown) = shown.filter(|shown| is_here(shown) || response.hovered()) {
             pointer::outline(&painter, to_screen, shown);

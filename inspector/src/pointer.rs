@@ -5,11 +5,12 @@ use egui::{
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
+use transom_core::Ref;
 use transom_script::one_line;
 
 use crate::{
     Link,
-    element::Element,
+    element::{Element, Shown},
     link::Query,
     look::{self, POINTED},
     outline::Outline,
@@ -39,14 +40,14 @@ pub(crate) struct Pointed {
 }
 
 impl Aim {
-    pub(crate) fn element(reference: &str) -> Self {
+    pub(crate) fn element(reference: Ref) -> Self {
         Self(json!({ "ref": reference }))
     }
 
     /// To the protocol, a point is in the main window. In another, the outline has to do.
     pub(crate) fn point(outline: &Outline, window: Option<&Element>, at: Pos2) -> Self {
-        match window.and_then(|window| outline.at(&window.r#ref, at)) {
-            Some(element) => Self::element(&element.r#ref),
+        match window.and_then(|window| outline.at(window.reference, at)) {
+            Some(element) => Self::element(element.reference),
             None => Self(json!({ "x": at.x.round(), "y": at.y.round() })),
         }
     }
@@ -79,7 +80,7 @@ pub(crate) fn outline(painter: &Painter, to_screen: TSTransform, element: &Eleme
     if !element.visible {
         return;
     }
-    let rect = to_screen * element.rect();
+    let rect = to_screen * element.area();
     let stroke = Stroke::new(1.5, POINTED);
     painter.rect(rect, 2, POINTED.gamma_multiply(0.18), stroke, StrokeKind::Outside);
 

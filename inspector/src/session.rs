@@ -5,6 +5,7 @@ use std::{cell::RefCell, collections::VecDeque};
 use egui::{Context, Ui};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use transom_core::Ref;
 use transom_protocol::Fault;
 
 use crate::{
@@ -26,7 +27,7 @@ pub(crate) struct Session<'a> {
     pub(crate) frames: u64,
     pub(crate) errands: &'a RefCell<Errands>,
     /// The ref that a part wants selected.
-    pub(crate) selects: RefCell<Option<String>>,
+    pub(crate) selects: RefCell<Option<Ref>>,
 }
 
 /// The answer to one call, kept until its params or a count of changes are others.
@@ -60,8 +61,8 @@ impl Session<'_> {
         self.errands.borrow_mut().waiting.push_back((method, params));
     }
 
-    pub(crate) fn select(&self, reference: &str) {
-        self.selects.replace(Some(reference.to_owned()));
+    pub(crate) fn select(&self, reference: Ref) {
+        self.selects.replace(Some(reference));
     }
 }
 

@@ -72,7 +72,7 @@ impl Tabs {
         });
 
         // The selection may have changed since it was made, or be gone.
-        let node = selected.and_then(|selected| session.outline.node(&selected.r#ref));
+        let node = selected.and_then(|selected| session.outline.node(selected.reference));
         let selected = node.map(|node| &node.element).or(selected);
         CentralPanel::default().frame(look::page(ui, 10)).show(ui, |ui| {
             ui.push_id(std::mem::discriminant(&self.open), |ui| match self.open {

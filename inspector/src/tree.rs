@@ -6,11 +6,11 @@ use egui::{
     Align2, Color32, FontId, Key, Modifiers, Rect, Response, ScrollArea, Sense, Shape, Stroke, Ui,
     WidgetInfo, accesskit::Role, pos2, vec2,
 };
-use transom_core::Quoted;
+use transom_core::{Quoted, Ref, Tier};
 use transom_script::one_line;
 
 use crate::{
-    element::{Element, Tier},
+    element::{Element, Shown, tier_name},
     look::{self, Palette, ROW},
     outline::{Node, Outline},
 };
@@ -23,8 +23,8 @@ pub(crate) struct Tree {
     /// As it was when it was selected.
     pub(crate) selected: Option<Element>,
     /// The row under the pointer.
-    pub(crate) hovered: Option<String>,
-    folded: HashSet<String>,
+    pub(crate) hovered: Option<Ref>,
+    folded: HashSet<Ref>,
     /// The selection is to be unfolded and scrolled to.
     reveals: bool,
     rows: Option<Rows>,
@@ -86,13 +86,13 @@ impl Tree {
                 let Some(node) = outline.nodes.get(index) else { continue };
                 let row = row(ui, node, selected == Some(index), fits);
                 if row.contains_pointer() {
-                    self.hovered = Some(node.element.r#ref.clone());
+                    self.hovered = Some(node.element.reference);
                 }
                 if row.clicked() {
                     self.selected = Some(node.element.clone());
                     ui.request_repaint();
                 }
-                let is_folded = self.folded.contains(&node.element.r#ref);
+                let is_folded = self.folded.contains(&node.element.reference);
                 let can_fold = node.end > index + 1 && !self.is_searching();
                 if can_fold && (arrow(ui, &row, node, is_folded) || row.double_clicked()) {
                     folds = Some((index, !is_folded));
@@ -114,12 +114,9 @@ impl Tree {
     }
 
     fn fold(&mut self, element: &Element, folds: bool) {
-        let reference = &element.r#ref;
-        let is_news = if folds {
-            self.folded.insert(reference.clone())
-        } else {
-            self.folded.remove(reference)
-        };
+        let reference = element.reference;
+        let is_news =
+            if folds { self.folded.insert(reference) } else { self.folded.remove(&reference) };
         if is_news {
             self.rows = None;
         }
@@ -151,19 +148,19 @@ fn keys(ui: &Ui, rows: &[(usize, bool)], place: Option<usize>) -> (Option<usize>
 fn row(ui: &mut Ui, node: &Node, is_selected: bool, fits: bool) -> Response {
     let (palette, element, tier) = (Palette::of(ui), &node.element, node.tier());
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
-    let response = ui.interact(rect, ui.scope_id().with(&element.r#ref), Sense::CLICK);
+    let response = ui.interact(rect, ui.scope_id().with(element.reference), Sense::CLICK);
     let tag = match tier {
         _ if node.is_unlisted() => "not listed",
         Tier::Open => "",
-        tier => tier.name(),
+        tier => tier_name(tier),
     };
     let fades = !fits || !element.visible || node.is_unlisted();
     let words = [
-        (element.role.clone(), palette.role),
+        (element.role.to_string(), palette.role),
         (quoted(Some(&element.name).filter(|name| !name.is_empty())), palette.ink),
         (element.id.as_deref().map(one_line).unwrap_or_default(), palette.id),
         (quoted(element.value.as_ref()), palette.green),
-        (element.states().collect::<Vec<_>>().join(" "), palette.muted),
+        (element.flags().collect::<Vec<_>>().join(" "), palette.muted),
     ];
     let job = look::line(
         words.map(|(word, color)| (word, color.gamma_multiply(if fades { 0.55 } else { 1.0 }))),
@@ -186,7 +183,7 @@ fn row(ui: &mut Ui, node: &Node, is_selected: bool, fits: bool) -> Response {
     }
     let (end, small) = (rect.right_center() - vec2(12.0, 0.0), FontId::proportional(11.0));
     let taken =
-        painter.text(end, Align2::RIGHT_CENTER, &element.r#ref, small.clone(), palette.muted);
+        painter.text(end, Align2::RIGHT_CENTER, element.reference, small.clone(), palette.muted);
     let end = pos2(taken.left().min(end.x - 26.0) - 6.0, end.y);
     let taken = painter.text(end, Align2::RIGHT_CENTER, tag, small, palette.tier(tier));
 

@@ -1,11 +1,15 @@
 //! An element, copied out of a view.
 
-use serde::Serialize;
+use std::fmt;
 
-use crate::{Element, Rect, Ref, Role, Tier, sight::Sight};
+use serde::{Deserialize, Serialize};
 
-/// An element as a caller is shown it. It serialises as the protocol's element.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+use super::outline::{Line, State};
+use crate::{Element, Rect, Ref, Role, Tier, Toggles, sight::Sight};
+
+/// An element as a caller is shown it. It serialises as the protocol's element, and displays as
+/// a line of an outline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Description {
     /// Its ref.
@@ -17,6 +21,7 @@ pub struct Description {
     /// What kind of thing it is.
     pub role: Role,
     /// Its name, or nothing.
+    #[serde(default)]
     pub name: String,
     /// Its text or number.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,6 +55,18 @@ pub struct Description {
 }
 
 impl Description {
+    /// The flags of its line, such as `disabled`.
+    pub fn flags(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.state().flags()
+    }
+
+    fn state(&self) -> State {
+        let Self { enabled, focused, visible, checked, selected, expanded, .. } = *self;
+        let (withheld, toggles) =
+            (self.withheld.is_some(), Toggles { checked, selected, expanded });
+        State { withheld, enabled, read_only: false, focused, visible, toggles }
+    }
+
     pub(super) fn new(element: Element<'_>, reference: Ref, parent: Option<Ref>) -> Self {
         let toggles = element.toggles().shown().unwrap_or_default();
         Self {
@@ -69,6 +86,21 @@ impl Description {
             withheld: element.withheld(),
             class: None,
         }
+    }
+}
+
+impl fmt::Display for Description {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = Line {
+            role: self.role,
+            name: Some(self.name.as_str()).filter(|name| !name.is_empty()),
+            reference: self.reference,
+            id: self.id.as_deref(),
+            class: self.class.as_deref(),
+            value: self.value.as_deref(),
+            state: self.state(),
+        };
+        line.write_to(f)
     }
 }
 

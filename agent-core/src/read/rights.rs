@@ -1,13 +1,13 @@
 //! What a grant may do with each element, and which mark stands in its way.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Access, Element, Error, Grant, Quoted, Rect, Ref, Role, Tier, sight::Sight, tree::Node,
 };
 
 /// What one grant may do with the elements that a viewer sees.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Rights {
     /// The grant in question, cut down to the viewer's own.
@@ -17,7 +17,7 @@ pub struct Rights {
 }
 
 /// What a grant and the marks allow. Whether the element is enabled or covered plays no part.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(clippy::struct_excessive_bools, reason = "independent facts")]
 pub struct ElementRights {
@@ -32,7 +32,7 @@ pub struct ElementRights {
     /// Its name as the viewer sees it, or nothing.
     pub name: String,
     /// The name is one that its author gave it, and so is not content.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub named: bool,
     /// The nearest listed element around it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,10 +40,10 @@ pub struct ElementRights {
     /// The part of it that is on screen, as the viewer sees it.
     pub rect: Rect,
     /// It is one row of a list, a tree or a table.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub row: bool,
     /// A person operates it.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub interactive: bool,
     /// The tier of its content.
     pub tier: Tier,
@@ -65,7 +65,7 @@ pub struct ElementRights {
 }
 
 /// What stands between a grant and an element.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Obstacle {
     /// What sort of thing it is.
@@ -80,7 +80,7 @@ pub struct Obstacle {
 }
 
 /// The sorts of [`Obstacle`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
     /// No mark: the grant lacks `read` or `act`.

@@ -7,7 +7,7 @@ mod state;
 use clap::{Args, Subcommand};
 use serde::Serialize;
 use serde_json::json;
-use transom_core::{Quoted, Target};
+use transom_core::{Grant, Quoted, Target};
 use transom_protocol::Fault;
 
 use self::{
@@ -123,11 +123,11 @@ fn failed(expectation: &str, actual: &impl Serialize) -> Fault {
 
 /// `way_round` is what the script could do other than get a wider grant.
 fn undecidable(withheld: &Element, way_round: &str) -> Fault {
-    let tier = withheld.withheld.as_deref().unwrap_or_default();
+    let needs = Grant::to_read(withheld.withheld.unwrap_or_default()) - Grant::READER;
     Fault {
         message: format!(
-            "withheld: the answer depends on {withheld}; {way_round}, or run with read_{tier}"
+            "withheld: the answer depends on {withheld}; {way_round}, or run with {needs}"
         ),
-        detail: Some(json!({ "kind": "withheld", "ref": withheld.r#ref })),
+        detail: Some(json!({ "kind": "withheld", "ref": withheld.reference })),
     }
 }

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Deserializer, de::Error as _};
+use serde::Deserialize;
 use serde_json::json;
 use transom_core::{Grant, Role, Target, Tier};
 use transom_protocol::Fault;
@@ -13,7 +13,6 @@ use crate::Driver;
 #[derive(Debug, Deserialize)]
 pub(crate) struct Listing {
     /// What the answers are for.
-    #[serde(deserialize_with = "grant")]
     pub(crate) grant: Grant,
     pub(crate) elements: Vec<Listed>,
     pub(crate) commands: Vec<Routine>,
@@ -29,7 +28,6 @@ pub(crate) struct Listing {
 pub(crate) struct Listed {
     pub(crate) r#ref: String,
     pub(crate) id: Option<String>,
-    #[serde(deserialize_with = "role")]
     pub(crate) role: Role,
     pub(crate) name: String,
     /// Its author gave it the name.
@@ -122,13 +120,4 @@ impl Listed {
     pub(crate) fn has_open_name(&self) -> bool {
         self.named || self.tier.max(self.name_tier) == Tier::Open
     }
-}
-
-/// A role that this program does not know is as good as none.
-pub(crate) fn role<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Role, D::Error> {
-    Ok(String::deserialize(deserializer)?.parse().unwrap_or_default())
-}
-
-fn grant<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Grant, D::Error> {
-    Vec::<String>::deserialize(deserializer)?.join(",").parse().map_err(D::Error::custom)
 }

@@ -5,12 +5,12 @@ mod settings;
 use egui::{Button, ComboBox, Label, RichText, ScrollArea, Ui};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use transom_core::edit::Kind;
+use transom_core::{Ref, edit::Kind};
 use transom_script::{one_line, plain};
 
 use self::settings::Settings;
 use crate::{
-    element::Element,
+    element::{Element, Shown},
     look,
     session::{Reading, Session},
 };
@@ -18,7 +18,7 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Edit {
     /// The ref that the rest is about.
-    subject: String,
+    subject: Option<Ref>,
     inspection: Reading<Inspection>,
     points: Reading<Points>,
     journal: Reading<Journal>,
@@ -38,7 +38,8 @@ struct Inspection {
 
 #[derive(Deserialize)]
 struct Point {
-    r#ref: String,
+    #[serde(rename = "ref")]
+    reference: Ref,
     id: Option<String>,
     kind: String,
     #[serde(default)]
@@ -59,7 +60,7 @@ struct Journal {
 impl Edit {
     pub(super) fn show(&mut self, ui: &mut Ui, session: &Session<'_>, selected: Option<&Element>) {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            match selected.filter(|it| session.outline.node(&it.r#ref).is_some()) {
+            match selected.filter(|it| session.outline.node(it.reference).is_some()) {
                 Some(element) => self.show_element(ui, session, element),
                 None => look::hint(ui, "Select a marked scope, or anything inside one."),
             }
@@ -69,12 +70,12 @@ impl Edit {
     }
 
     fn show_element(&mut self, ui: &mut Ui, session: &Session<'_>, element: &Element) {
-        if self.subject != element.r#ref {
-            self.subject.clone_from(&element.r#ref);
+        if self.subject != Some(element.reference) {
+            self.subject = Some(element.reference);
             (self.inspection, self.settings) = Default::default();
         }
         ui.add(Label::new(RichText::new(element.title()).heading()).truncate());
-        let target = json!({ "ref": element.r#ref });
+        let target = json!({ "ref": element.reference });
         let call = ("tree.inspect", target.clone());
         session.read(ui, &mut self.inspection, call, session.changes);
         let Some(Inspection { point, properties, verbs, refusal }) = self.inspection.latest()
@@ -83,10 +84,11 @@ impl Edit {
         };
         let Some(point) = point.as_ref().filter(|_| refusal.is_none()) else {
             look::hint(ui, &one_line(refusal.as_deref().unwrap_or_default()));
-            if let Some(around) = point.as_ref().filter(|point| point.r#ref != element.r#ref)
+            if let Some(around) =
+                point.as_ref().filter(|point| point.reference != element.reference)
                 && ui.button(format!("Edit {}", around.name())).clicked()
             {
-                session.select(&around.r#ref);
+                session.select(around.reference);
             }
             return;
         };
@@ -134,7 +136,7 @@ impl Edit {
                 for parent in all.iter().flat_map(|all| &all.points).filter(holds) {
                     if ui.selectable_label(false, parent.name()).clicked() {
                         let params =
-                            json!({ "ref": self.subject, "parent": parent.r#ref, "at": at });
+                            json!({ "ref": self.subject, "parent": parent.reference, "at": at });
                         session.call("tree.move", params);
                     }
                 }
@@ -166,6 +168,6 @@ impl Edit {
 
 impl Point {
     fn name(&self) -> String {
-        self.id.as_deref().map_or_else(|| format!("@{}", self.r#ref), one_line)
+        self.id.as_deref().map_or_else(|| format!("@{}", self.reference), one_line)
     }
 }

@@ -55,7 +55,7 @@ impl Events {
             ];
             let line = look::line(words.map(|(word, color)| (word.unwrap_or_default(), color)));
             let line = ui.add(Label::new(line).selectable(false).sense(Sense::CLICK));
-            if let Some(reference) = event.r#ref.as_ref().filter(|_| line.clicked()) {
+            if let Some(reference) = event.reference.filter(|_| line.clicked()) {
                 session.select(reference);
             }
         });

@@ -2,10 +2,11 @@
 
 use egui::{Label, RichText, ScrollArea, Ui};
 use serde_json::json;
+use transom_core::Obstacle;
 use transom_script::{one_line, plain};
 
 use crate::{
-    element::{Element, Obstacle, Rights},
+    element::{Element, Rights, Shown, tier_name},
     look::{self, Palette},
     session::Session,
 };
@@ -19,7 +20,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session<'_>, selected: Option<&Element
     let Some(element) = selected else {
         return look::hint(ui, "Select an element in the tree, or pick one.");
     };
-    let node = session.outline.node(&element.r#ref);
+    let node = session.outline.node(element.reference);
     if node.is_none() && session.lens.grant.is_some() {
         return look::hint(ui, "The selected element is not in that grant's outline.");
     }
@@ -40,7 +41,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session<'_>, selected: Option<&Element
             ("Scroll to it", "ui.scroll_into_view", !element.visible),
         ] {
             if applies && session.about.offers(method) && ui.button(label).clicked() {
-                session.call(method, json!({ "ref": element.r#ref }));
+                session.call(method, json!({ "ref": element.reference }));
             }
         }
     });
@@ -63,7 +64,7 @@ fn show_facts(ui: &mut Ui, element: &Element) {
         ("Id", element.id.as_deref().map(one_line).unwrap_or_default()),
         ("Name", cut(&element.name)),
         ("Value", element.value.as_deref().map(cut).unwrap_or_default()),
-        ("State", element.states().collect::<Vec<_>>().join(", ")),
+        ("State", element.flags().collect::<Vec<_>>().join(", ")),
         ("Rect", element.place()),
     ];
     for (name, text) in facts.into_iter().filter(|(_, text)| !text.is_empty()) {
@@ -73,16 +74,16 @@ fn show_facts(ui: &mut Ui, element: &Element) {
 
 fn show_rights(ui: &mut Ui, session: &Session<'_>, rights: &Rights) {
     let palette = Palette::of(ui);
-    fact(ui, "Tier", |ui| _ = ui.colored_label(palette.tier(rights.tier), rights.tier.name()));
+    fact(ui, "Tier", |ui| _ = ui.colored_label(palette.tier(rights.tier), tier_name(rights.tier)));
     for (name, obstacle) in [("Read", &rights.why_not_read), ("Act", &rights.why_not_act)] {
         fact(ui, name, |ui| {
-            let Some(Obstacle { text, mark }) = obstacle else {
+            let Some(Obstacle { text, mark, .. }) = obstacle else {
                 ui.colored_label(palette.green, "Yes");
                 return;
             };
             ui.colored_label(palette.red, "No:");
             ui.label(one_line(text));
-            if let Some(mark) = mark.as_ref().filter(|&mark| *mark != rights.r#ref)
+            if let Some(mark) = mark.filter(|&mark| mark != rights.reference)
                 && ui.link(format!("Go to @{mark}")).clicked()
             {
                 session.select(mark);

@@ -13,7 +13,13 @@ use super::{
     filter::{Field, Filter, Fit},
     undecidable,
 };
-use crate::{Driver, element::Element, parse_target, refined::Refine, target::optional};
+use crate::{
+    Driver,
+    element::{Element, may_hide_others},
+    parse_target,
+    refined::Refine,
+    target::optional,
+};
 
 #[derive(Clone, Debug, Args)]
 pub struct Selection {
@@ -142,7 +148,7 @@ impl Selection {
         let mut census = Census { least: 0, most: 0, doubt: None };
         for element in elements {
             let fit = filters.iter().map(|it| it.fit(&element)).min().unwrap_or(Fit::Yes);
-            let hides_more = (seeks_text || is_inside_withheld) && element.may_hide_others();
+            let hides_more = (seeks_text || is_inside_withheld) && may_hide_others(&element);
             let possible = if hides_more { usize::MAX } else { usize::from(fit != Fit::No) };
             census.least += usize::from(fit == Fit::Yes);
             census.most = census.most.saturating_add(possible);

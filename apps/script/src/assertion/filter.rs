@@ -34,15 +34,15 @@ impl Filter {
     pub(super) fn fit(&self, element: &Element) -> Fit {
         let is_withheld = element.withheld.is_some();
         let own = match self.field {
-            Field::Role => Some(&element.role),
-            Field::Id => element.id.as_ref(),
+            Field::Role => Some(element.role.name()),
+            Field::Id => element.id.as_deref(),
             // A withheld element keeps a name that its author gave it.
             Field::Name if is_withheld && element.name.is_empty() => return Fit::Withheld,
-            Field::Name => Some(&element.name),
+            Field::Name => Some(element.name.as_str()),
             Field::Value if is_withheld => return Fit::Withheld,
-            Field::Value => element.value.as_ref(),
+            Field::Value => element.value.as_deref(),
         };
-        let fits = |own: &String| *own == self.text || self.is_partial && own.contains(&self.text);
+        let fits = |own: &str| own == self.text || self.is_partial && own.contains(&self.text);
         if own.is_some_and(fits) { Fit::Yes } else { Fit::No }
     }
 }

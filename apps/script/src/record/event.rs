@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer};
 use transom_core::{Role, Tier, Verb};
 
-use crate::listing::{self, Listed};
+use crate::listing::Listed;
 
 /// After so many characters an event ends a text with `…`.
 const CUT_AT: usize = 256;
@@ -16,7 +16,7 @@ pub(super) struct Event {
     #[serde(default)]
     pub(super) r#ref: String,
     pub(super) id: Option<String>,
-    #[serde(default, deserialize_with = "listing::role")]
+    #[serde(default)]
     pub(super) role: Role,
     pub(super) name: Option<String>,
     pub(super) value: Option<String>,

@@ -4,7 +4,11 @@ use egui::{Button, Color32, DragValue, Grid, Response, RichText, TextEdit, Ui};
 use serde_json::{Map, Value, json};
 use transom_core::edit::{Property, Type};
 
-use crate::{element::Element, look::Palette, session::Session};
+use crate::{
+    element::{Element, Shown},
+    look::Palette,
+    session::Session,
+};
 
 #[derive(Default)]
 pub(super) struct Settings {
@@ -65,13 +69,14 @@ impl Settings {
         let ready = self.draft.as_mut().filter(|it| it.property == property && !it.is_sent);
         if let Some(draft) = ready.filter(|_| !is_choosing) {
             draft.is_sent = true;
-            let params = json!({ "ref": element.r#ref, "property": name, "value": draft.value });
+            let params =
+                json!({ "ref": element.reference, "property": name, "value": draft.value });
             session.call("tree.set", params);
         }
 
         let reset = Button::new(RichText::new("reset").small()).frame_when_inactive(false);
         if ui.add_visible(set.is_some(), reset).clicked() {
-            session.call("tree.reset", json!({ "ref": element.r#ref, "property": name }));
+            session.call("tree.reset", json!({ "ref": element.reference, "property": name }));
         }
     }
 }
@@ -80,8 +85,8 @@ impl Settings {
 fn usual(property: Property, element: &Element) -> Value {
     match property {
         Property::Visible | Property::Enabled => json!(true),
-        Property::Width => json!(element.rect().width()),
-        Property::Height => json!(element.rect().height()),
+        Property::Width => json!(element.area().width()),
+        Property::Height => json!(element.area().height()),
         Property::Spacing => json!(8),
         Property::Opacity => json!(1),
         Property::TextColor | Property::FillColor | Property::BackgroundColor => json!("#808080"),

@@ -115,14 +115,15 @@ async fn seek(
     let params = json!({ "target": target_param(list), "what": "element" });
     let Reading::<Element> { value: list } = driver.ask("ui.get", params).await?;
     let look = |listing: &Listing| -> Vec<_> {
-        let is_inside = |it: &&Listed| listing.outwards(it).any(|it| it.r#ref == list.r#ref);
+        let reference = list.reference.to_string();
+        let is_inside = |it: &&Listed| listing.outwards(it).any(|it| it.r#ref == reference);
         listing.elements.iter().filter(is_inside).map(|it| (it.name.clone(), it.rect)).collect()
     };
     let mut before = look(&Listing::of(driver, None).await?);
     let height = before.first().map_or(0.0, |&(_, [.., height])| height);
     for dy in [height * PAGE, -height * PAGE] {
         for _ in 0..MAX_PAGES {
-            driver.call("ui.scroll", json!({ "ref": list.r#ref, "dy": dy })).await?;
+            driver.call("ui.scroll", json!({ "ref": list.reference, "dy": dy })).await?;
             let listing = Listing::of(driver, None).await?;
             if let Some(found) = pick(&listing)? {
                 return Ok(Some(found));
