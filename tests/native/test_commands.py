@@ -6,7 +6,18 @@ from pathlib import Path
 
 import pytest
 
-from apps import TOOLKITS, TRANSOM, Pipe, RefusedError, attach, form, piped, running
+from apps import (
+    TOOLKITS,
+    TRANSOM,
+    Pipe,
+    RefusedError,
+    attach,
+    form,
+    piped,
+    running,
+    window_of,
+    xdotool,
+)
 from test_secrets import BLANK, MASK, picture
 
 SECRET = "TOPSECRET 4111"
@@ -91,6 +102,15 @@ def test_a_grant_or_a_rule_opens_an_item(toolkit: str, way: str, tmp_path: Path)
     with form(toolkit, "--grant", grant, "--rules", rules) as app:
         app.call("ui.menu.invoke", id="File > Reset")
         assert 'label "Was reset"' in app.outline()
+
+
+def test_no_key_goes_unchecked_to_a_window_that_is_not_active(tmp_path: Path) -> None:
+    with mousepad(tmp_path, DOCUMENT) as app, running(TOOLKITS["qt"]) as other:
+        xdotool("windowactivate", "--sync", window_of(other.pid))
+        for key in ["Delete", "Enter", "Tab"]:
+            with pytest.raises(RefusedError):
+                app.call("ui.press", keys=key)
+        assert '"*/' not in app.outline()
 
 
 def test_a_combo_box_lists_nothing_that_its_entry_withholds(tmp_path: Path) -> None:

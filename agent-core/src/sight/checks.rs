@@ -275,8 +275,9 @@ impl<'a> Sight<'a> {
     /// unless it is known to be on `holder`.
     pub(crate) fn may_pick_by_key(&self, holder: Option<Element<'a>>) -> Result<(), Error> {
         let is_item = |node: &Node| self.tree.is_in_menu(node);
-        let is_known =
-            holder.is_some_and(|it| it.is_focused() && is_item(self.tree.node(it.index())));
+        let is_known = holder.is_some_and(|it| {
+            it.is_focused() && it.role().is_control() && is_item(self.tree.node(it.index()))
+        });
         let is_barred = |node: &Node| is_item(node) && self.is_guarded(node, Use::Act);
         if is_known || !self.tree.nodes().iter().any(is_barred) {
             return Ok(());

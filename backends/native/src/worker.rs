@@ -14,7 +14,7 @@ use crate::{
     Rules, Survey,
     commands::Stakes,
     error::{GONE, declined},
-    node::Node,
+    node::{Node, Plane},
     pane::{Layout, Pane},
     platform::{Platform, Sent, Update, refuse_hosts},
     publish,
@@ -275,6 +275,10 @@ impl<P: Platform> Worker<P> {
         let pane = self.panes.iter().find(|pane| pane.handle() == window);
         let pane =
             pane.ok_or_else(|| Error::not_actionable("the app shows no window; wait for one"))?;
+        if self.rules.restricts() && is_blind(effect, pane) {
+            let cause = "the window does not say what has its keyboard; focus a control first";
+            return Err(Error::not_actionable(cause));
+        }
         let gesture = gesture(effect, pane);
         if *effect == Effect::Capture && layers(&self.panes).count() > 1 {
             sleep_until(self.restacked_at + PAINTS_WITHIN).await;
@@ -357,6 +361,13 @@ impl<P: Platform> Worker<P> {
 
 fn layers(panes: &[Pane]) -> impl Iterator<Item = Handle> {
     panes.iter().flat_map(Pane::roots).map(|root| root.node.handle)
+}
+
+/// Whether it is a key for a widget that is not known, as in a window that is not the active one.
+fn is_blind(effect: &Effect, pane: &Pane) -> bool {
+    matches!(effect, Effect::Press { focus: None, chord, .. } if chord.key() != Key::Escape)
+        && pane.focus().is_none()
+        && pane.roots().all(|root| root.node.plane != Plane::Menu)
 }
 
 fn gesture(effect: &Effect, pane: &Pane) -> Option<(Handle, Gesture)> {
