@@ -85,6 +85,11 @@ impl Effect {
         )
     }
 
+    /// Whether it leaves the app as it is.
+    pub(crate) fn only_looks(&self) -> bool {
+        matches!(self, Self::Highlight { .. } | Self::Capture | Self::Errand { mutates: false })
+    }
+
     /// Whether its caller's next keys go to what has the keyboard after it.
     pub(crate) fn takes_focus(&self) -> bool {
         self.is_input()

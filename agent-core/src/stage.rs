@@ -28,11 +28,18 @@ pub(crate) struct Stage {
     publishing: Mutex<()>,
     step: Mutex<Option<Step>>,
     /// Whose permit is being carried out.
-    actor: Mutex<Option<Caller>>,
+    actor: Mutex<Option<Actor>>,
     last_pulse: Mutex<Option<Duration>>,
     wanted: AtomicBool,
     /// The backend is in the middle of reporting, and will look for a next step by itself.
     attended: AtomicBool,
+}
+
+#[derive(Clone)]
+struct Actor {
+    caller: Caller,
+    /// What changes meanwhile is the person's doing, or the app's.
+    only_looks: bool,
 }
 
 /// The state that waits watch.
@@ -105,7 +112,7 @@ impl Stage {
         let before = self.shown.borrow().tree.clone();
         // Events first, so that whoever sees the new tree finds them queued.
         if let Some(before) = &before {
-            let actor = self.actor();
+            let actor = self.actor.lock().clone().filter(|it| !it.only_looks).map(|it| it.caller);
             self.subscribers.announce(before, &tree, actor.as_ref(), self.clock.now());
         }
         self.shown.send_modify(|shown| shown.tree = Some(tree));
@@ -113,7 +120,7 @@ impl Stage {
 
     /// The caller whose permit is being carried out.
     pub(crate) fn actor(&self) -> Option<Caller> {
-        self.actor.lock().clone()
+        self.actor.lock().as_ref().map(|actor| actor.caller.clone())
     }
 
     /// Returns once the tree behind every queued event is shown, so that a read agrees with them.
@@ -170,7 +177,7 @@ impl Stage {
             let delivery = Delivery { stage: self.clone(), answer, owner };
             match allowed {
                 Ok(effect) => {
-                    *self.actor.lock() = Some(caller);
+                    *self.actor.lock() = Some(Actor { caller, only_looks: effect.only_looks() });
                     return Some(Permit::new(effect, Receipt::new(delivery)));
                 }
                 Err(refusal) => delivery.conclude(Err(refusal)),

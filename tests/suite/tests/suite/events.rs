@@ -88,6 +88,19 @@ fn an_event_says_who_caused_it() {
 }
 
 #[test]
+fn what_changes_during_a_screenshot_is_not_the_agents_doing() {
+    let mut app = app(0, |ui, passes| {
+        *passes += 1;
+        ui.label(passes.to_string()).agent_id("passes");
+    });
+    app.ok("ui.wait", json!({ "for": "idle" }));
+    let subscription = subscribe(&mut app, json!({ "verb": "changed" }));
+    app.screenshot(json!({}));
+    let causes = BTreeSet::from_iter(told(&mut app, &subscription));
+    assert_eq!(causes, ["changed passes app".to_owned()].into());
+}
+
+#[test]
 fn the_persons_typing_and_enter_are_told() {
     let mut app = notes();
     let at = app.center("id=notes.title");
