@@ -75,7 +75,10 @@ impl<'a> Sight<'a> {
         }
         let (key, kind) = element.edit_point().ok_or_else(|| no_edit_point(element))?;
         let name = element.id().or(element.given_name()).map(str::to_owned);
-        Ok(Part::new(key, kind, name, marks.tier))
+        // Whoever may read the part's tier may read this.
+        let element = self.tree.view_for(Grant::to_read(marks.tier)).element(element.index());
+        let whereabouts = element.filter(|_| name.is_none()).map(whereabouts);
+        Ok(Part { whereabouts, ..Part::new(key, kind, name, marks.tier) })
     }
 
     fn aim_edit(&mut self, target: &Target) -> Result<(Element<'a>, Part), Error> {
@@ -139,6 +142,13 @@ fn can_set(element: Element<'_>, on: &Part, property: Property, to: &Value) -> R
         )));
     }
     Ok(())
+}
+
+fn whereabouts(element: Element<'_>) -> String {
+    let mut around = std::iter::successors(element.parent(), |outer| outer.parent());
+    let inside = around.find_map(Element::id).map(|id| format!(" in {}", Quoted(id)));
+    let words = element.subtree().find_map(Element::name).map(|name| format!(" {}", Quoted(name)));
+    format!("the {}{}{}", element.role(), words.unwrap_or_default(), inside.unwrap_or_default())
 }
 
 fn inserted(edits: &Edits, kind: Kind, text: Option<&str>, tier: Tier) -> Result<Part, Error> {

@@ -50,6 +50,8 @@ pub struct Part {
     pub kind: Kind,
     /// Its id, or else the name that its author gave it.
     pub name: Option<String>,
+    /// For one with no name, where to find it: `the listitem "Trip" in "notes.list"`, on one line.
+    pub whereabouts: Option<String>,
     /// What has been set on it.
     pub settings: BTreeMap<Property, Value>,
     /// It is not shown, and takes no space.
@@ -110,8 +112,8 @@ impl Kind {
 
 impl Part {
     pub(super) fn new(key: Key, kind: Kind, name: Option<String>, tier: Tier) -> Self {
-        let (settings, start, end, text) = Default::default();
-        Self { key, kind, name, settings, is_removed: false, start, end, text, tier }
+        let (whereabouts, settings, start, end, text) = Default::default();
+        Self { key, kind, name, whereabouts, settings, is_removed: false, start, end, text, tier }
     }
 
     /// The words of an inserted label or button.
@@ -244,9 +246,10 @@ impl fmt::Display for End {
 /// Names it for a message.
 impl fmt::Display for Part {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.name {
-            Some(name) => Quoted(name).fmt(f),
-            None => write!(f, "a {} with no id", self.kind.name()),
+        match (&self.name, &self.whereabouts) {
+            (Some(name), _) => Quoted(name).fmt(f),
+            (None, Some(whereabouts)) => f.write_str(whereabouts),
+            (None, None) => write!(f, "a {} with no id", self.kind.name()),
         }
     }
 }

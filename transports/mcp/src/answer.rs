@@ -100,7 +100,9 @@ impl Answer {
                 content => content.into(),
             },
             Shape::Journal => match read::<Journal>(result)?.rust {
-                rust if rust.is_empty() => "there are no edits".to_owned().into(),
+                rust if rust.is_empty() => {
+                    "there are no edits that your grant may read".to_owned().into()
+                }
                 rust => rust.into(),
             },
             Shape::Commands => commands::compact(&read::<Vec<_>>(result)?).into(),

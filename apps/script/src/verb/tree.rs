@@ -227,7 +227,8 @@ struct Journal {
 }
 
 fn journal(Journal { rust }: Journal) -> String {
-    if rust.is_empty() { "// There are no edits." } else { rust.trim_end() }.to_owned()
+    let none = "// There are no edits that this grant may read.";
+    if rust.is_empty() { none } else { rust.trim_end() }.to_owned()
 }
 
 #[derive(Deserialize)]

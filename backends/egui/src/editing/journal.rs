@@ -1,7 +1,7 @@
 //! The Rust that would make a sheet's edits: a function for each marked scope, which takes the
 //! app's own mark and so keeps its restrictions.
 //!
-//! Text from apps and clients is only ever written with `{:?}`, which makes a literal on one line.
+//! Text from apps and clients is only ever written quoted, and so on one line.
 
 use std::{collections::HashSet, fmt::Write};
 
@@ -27,10 +27,10 @@ struct Code<'a> {
 
 impl Code<'_> {
     fn marked(&mut self, part: &Part) {
-        let mark = part
-            .name
-            .as_ref()
-            .map_or_else(|| "a mark with no id".to_owned(), |name| format!("the mark {name:?}"));
+        let mark = match &part.name {
+            Some(name) => format!("the mark {name:?}"),
+            None => format!("the mark of {part} alone"),
+        };
         if part.is_removed {
             return self.line(&format!("\n// Delete {mark}, with all that it shows."));
         }

@@ -379,3 +379,22 @@ fn a_script_edits_the_sample() {
     assert!(looks(&mut app) == before);
     app.run_text("tree undo\nassert exists 'name=Pinned first'").unwrap();
 }
+
+#[test]
+fn the_journal_says_which_row_an_edit_is_of() {
+    let app = app((), |ui, ()| {
+        mark("list").show(ui, |ui| {
+            for name in ["Trip", "Bike\nrepair"] {
+                row(name).add(ui, Button::new(name));
+            }
+        });
+    });
+    let mut app = app.granted(developer());
+    app.ok("tree.remove", json!({ "target": "text=repair" }));
+    let journal = app.ok("tree.journal", json!({}));
+    assert_eq!(journal["steps"], json!([r#"remove the listitem "Bike\nrepair" in "list""#]));
+    assert_has(
+        journal["rust"].as_str().unwrap(),
+        r#"of the listitem "Bike\nrepair" in "list" alone"#,
+    );
+}
