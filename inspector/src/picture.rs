@@ -71,7 +71,8 @@ impl Picture {
                 && outline.window_of(element).map(|it| &it.reference)
                     == pictured.map(|it| &it.reference)
         };
-        let marks = outline.nodes.iter().filter(|node| starts_tier(outline, node));
+        // Inner ones first: in a withheld scope they have its rect, and would hide its colour.
+        let marks = outline.nodes.iter().rev().filter(|node| starts_tier(outline, node));
         let marks = marks.map(|node| (&node.element, palette.tier(node.tier())));
         let selected = tree.selected.as_ref().and_then(|it| outline.node(it.reference));
         for (element, color) in marks.chain(selected.map(|node| (&node.element, POINTED))) {

@@ -26,6 +26,9 @@ impl Events {
                 news.dropped = 0;
             }
         });
+        if session.lens.grant.is_some() {
+            look::hint(ui, "These are as your own grant sees them, whatever View as says.");
+        }
         if news.dropped > 0 {
             look::hint(ui, &format!("{} came too fast to be listed.", news.dropped));
         }

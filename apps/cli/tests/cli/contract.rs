@@ -76,9 +76,9 @@ fn an_app_that_never_answers_is_given_up_on() {
 #[test]
 fn the_call_timeout_does_not_cut_a_wait_short() {
     let user = User::with_notes(Grant::READER);
-    let step = json!({ "method": "ui.wait", "params": { "text": "never", "timeout_ms": 1200 } });
+    let step = json!({ "method": "ui.wait", "params": { "text": "never", "timeout_ms": 5200 } });
     let batch = json!({ "steps": [step] }).to_string();
-    user.pipe("call ui.batch - --call-timeout 1000", &batch).fails(1, "still waiting for the text");
+    user.pipe("call ui.batch - --call-timeout 5000", &batch).fails(1, "still waiting for the text");
 }
 
 #[test]
