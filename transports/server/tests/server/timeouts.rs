@@ -73,8 +73,8 @@ async fn each_act_that_is_queued_on_a_stuck_app_says_so_four_seconds_after_it_ca
         start.elapsed().as_secs()
     };
     // It first waits for its target, which never shows.
-    let click = Act::click(Target::id("late"));
+    let late = Act::click(Target::id("late"));
     let seconds =
-        tokio::join!(send(0, None), send(500, None), send(400, Some(click)), send(3900, None));
+        tokio::join!(send(0, None), send(500, None), send(400, Some(late)), send(3900, None));
     assert_eq!(seconds, (4, 4, 4, 4));
 }
