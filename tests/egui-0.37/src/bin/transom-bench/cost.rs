@@ -10,7 +10,7 @@ use transom::{
 
 use crate::{
     Options, median, millis,
-    rows::{Rows, SIZE, SIZES, HUGE},
+    rows::{HUGE, Rows, SIZE, SIZES},
     table_head,
 };
 

@@ -68,7 +68,9 @@ pub(crate) fn time_everywhere(
             row.extend([" ", cell.as_deref().unwrap_or("–"), " |"]);
         }
     }
-    rows.iter().for_each(|row| println!("{row}"));
+    for row in rows {
+        println!("{row}");
+    }
     Ok(())
 }
 
