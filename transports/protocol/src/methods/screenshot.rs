@@ -63,7 +63,7 @@ impl Handler for Screenshot {
         let access = viewer(access, r#as);
         let max_px = max_px.map_or(DEFAULT_MAX_PX, usize::from);
         if max_px > MAX_PX {
-            let cause = format!("max_px is at most {MAX_PX}; ask for less");
+            let cause = format!("max_px is at most {MAX_PX} pixels; ask for less");
             return Err(Error::limit(cause).into());
         }
         let is_cropped = target.is_some();
