@@ -43,6 +43,14 @@ def test_mousepad_saves_text_through_its_menu_and_dialog(tmp_path: Path) -> None
     assert path.read_bytes() == TEXT.encode()
 
 
+def test_a_key_in_a_dialog_that_an_agent_has_opened_does_not_freeze_the_app() -> None:
+    with attached("mousepad", "--disable-server") as tool:
+        tool("ui_menu_invoke", id="Search > Go to")
+        tool("ui_wait", target="button=Cancel", timeout_ms=20_000)
+        tool("ui_press", keys="Escape")
+        tool("ui_wait", **{"for": "gone"}, target="button=Cancel", timeout_ms=20_000)
+
+
 def test_featherpad_saves_text_through_its_menu_and_dialog(tmp_path: Path) -> None:
     path = tmp_path / "grüße.txt"
     with attached("featherpad", "--standalone") as tool:

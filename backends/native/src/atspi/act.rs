@@ -34,6 +34,10 @@ const FOCUSING: (Duration, Duration) = (Duration::from_secs(1), Duration::from_m
 impl AtSpi {
     pub(super) async fn send(&self, effect: &Effect, pane: &Pane) -> Result<Sent, Error> {
         let item = |handle| pane.item(handle).ok_or_else(|| declined("keep that element"));
+        if effect.is_input() {
+            // A stopped app would take its X11 events when it resumes, after the call has failed.
+            self.ping().await?;
+        }
         match *effect {
             Effect::Activate { node, at } => {
                 return self.activate(pane, item(node)?, pane.on_screen(at)).await;
@@ -116,9 +120,15 @@ impl AtSpi {
     }
 
     async fn activate(&self, pane: &Pane, item: &Item, at: Point) -> Result<Sent, Error> {
-        // By its action, Qt runs an item and leaves its menu open.
         let is_item = matches!(item.node.role, Role::MenuItem | Role::ListItem | Role::TreeItem);
-        let takes_pointer = self.toolkit == Toolkit::Qt && is_item && self.display.is_some();
+        let takes_pointer = self.display.is_some()
+            && match self.toolkit {
+                // By its action, Qt runs an item and leaves its menu open.
+                Toolkit::Qt => is_item,
+                // In a dialog that an action has opened, the first key freezes the app for good.
+                Toolkit::Gtk3 => true,
+                Toolkit::Gtk4 | Toolkit::Other => false,
+            };
         let object = self.object(item.node.handle)?;
         let action = if takes_pointer { None } else { click_action(object).await? };
         let Some(action) = action else {
