@@ -174,6 +174,7 @@ BY_PLACE: dict[str, Check] = {
     "guide.md: Open the surface: toml": dependencies,
     "mcp.md: Connecting a client: json": client_settings,
     "native.md: Attaching to other apps: sh": shell_beside_mousepad,
+    "native.md: Menu items and toolbar buttons: toml": rules,
     "native.md: Rules: toml": rules,
     "policy.md: The approvals file: json": approvals,
     "protocol.md: Reading: text": output_of("transom snapshot --as operator"),
