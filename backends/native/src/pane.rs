@@ -109,6 +109,7 @@ impl Pane {
         if rect.has_area() { moved(rect, -x, -y) } else { Rect::default() }
     }
 
+    #[cfg(target_os = "linux")]
     pub(crate) fn on_screen(&self, point: Point) -> Point {
         let Point { x, y } = self.bounds().min;
         Point { x: point.x + x, y: point.y + y }
@@ -137,6 +138,7 @@ impl Pane {
     }
 
     /// The innermost item at a point of the screen.
+    #[cfg(target_os = "linux")]
     pub(crate) fn item_at(&self, point: Point) -> Option<&Item> {
         self.items.iter().filter(|item| item.shown.contains(point)).max_by_key(|item| item.layer)
     }
