@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Kind, Property, Sheet, Value, checks::may_look};
 use crate::{Access, Element, Error, Grant, Ref, Role, Target, Tier, sight::Sight};
@@ -48,7 +48,7 @@ pub struct Inspection {
 }
 
 /// The edits in force, but for those in scopes that are withheld from the caller.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Journal {
     /// A line for each, oldest first.

@@ -5,7 +5,10 @@ mod settings;
 use egui::{Button, ComboBox, Label, RichText, ScrollArea, Ui};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use transom_core::{Ref, edit::Kind};
+use transom_core::{
+    Ref,
+    edit::{Journal, Kind},
+};
 use transom_script::{one_line, plain};
 
 use self::settings::Settings;
@@ -49,12 +52,6 @@ struct Point {
 #[derive(Deserialize)]
 struct Points {
     points: Vec<Point>,
-}
-
-#[derive(Deserialize)]
-struct Journal {
-    steps: Vec<String>,
-    rust: String,
 }
 
 impl Edit {
@@ -146,7 +143,7 @@ impl Edit {
 
     fn show_journal(&mut self, ui: &mut Ui, session: &Session<'_>) {
         let call = ("tree.journal", json!({}));
-        let Some(Journal { steps, rust }) =
+        let Some(Journal { steps, rust, .. }) =
             session.read(ui, &mut self.journal, call, session.changes)
         else {
             return;

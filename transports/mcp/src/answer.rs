@@ -7,6 +7,7 @@ mod steps;
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
+use transom_core::edit::Journal;
 use transom_protocol::{Fault, Kind, Method, Reply};
 
 use crate::{link::COMMANDS, outline};
@@ -77,10 +78,6 @@ impl Answer {
         #[derive(Deserialize)]
         struct Page {
             content: String,
-        }
-        #[derive(Deserialize)]
-        struct Journal {
-            rust: String,
         }
 
         Ok(match shape {

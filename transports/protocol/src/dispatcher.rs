@@ -212,9 +212,7 @@ impl Served {
                 detail: fault.detail.clone(),
             });
         }
-        let names = fault.detail.as_ref()?.get("missing")?.as_array()?;
-        let missing = names.iter().filter_map(|name| name.as_str()?.parse().ok());
-        let missing = missing.fold(Grant::NOTHING, Grant::union);
+        let missing = Grant::deserialize(fault.detail.as_ref()?.get("missing")?).ok()?;
         let step = self.offer.advice?(method, missing, self.surface.ceiling())?;
         let (cause, _) = fault.message.split_once(": ")?.1.rsplit_once("; ")?;
         let detail = serde_json::json!({ "kind": "forbidden", "missing": missing });

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use transom_core::{
     Quoted, Target,
-    edit::{Kind, Property},
+    edit::{Journal, Kind, Property},
 };
 use transom_protocol::{Fault, Object};
 
@@ -221,12 +221,7 @@ fn inspection(Inspection { point, properties, verbs, refusal }: Inspection) -> S
     }
 }
 
-#[derive(Deserialize)]
-struct Journal {
-    rust: String,
-}
-
-fn journal(Journal { rust }: Journal) -> String {
+fn journal(Journal { rust, .. }: Journal) -> String {
     let none = "// There are no edits that this grant may read.";
     if rust.is_empty() { none } else { rust.trim_end() }.to_owned()
 }
