@@ -16,7 +16,8 @@ const MAX_OPTIONS: usize = 20;
 
 /// A value for a control. Clients often send everything as text, so a control reads
 /// [`Setting::Text`] as whatever it takes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+#[serde(untagged, expecting = "expected a number, a boolean or a text")]
 pub enum Setting {
     /// For a slider or a spin button.
     Number(f64),
@@ -43,7 +44,7 @@ impl Setting {
         }
     }
 
-    fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         match self {
             Self::Number(number) => number.to_string(),
             Self::Checked(checked) => checked.to_string(),

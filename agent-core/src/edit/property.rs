@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{Error, Quoted, Setting};
 
@@ -12,7 +12,7 @@ pub const MAX_TEXT_CHARS: usize = 1000;
 const LENGTH: Type = Type::Number { min: 0.0, max: 4096.0 };
 
 /// Something that can be set on an edit point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "`help` says what each is")]
 pub enum Property {
@@ -109,11 +109,7 @@ impl Property {
     /// Many clients send every value as text, so that is read by the property's type.
     #[expect(clippy::cast_possible_truncation, reason = "the range is checked afterwards")]
     pub(super) fn read(self, given: &Setting) -> Result<Value, Error> {
-        let text = match given {
-            Setting::Text(text) => text.clone(),
-            Setting::Number(number) => number.to_string(),
-            Setting::Checked(flag) => flag.to_string(),
-        };
+        let text = given.text();
         let word = text.trim();
         let (value, wanted) = match self.takes() {
             Type::Text => return short(text).map(Value::Text),

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::{Kind, Property, Sheet, Value, checks::may_look};
-use crate::{Access, Element, Error, Grant, Ref, Role, Target, Tier, sight::Sight};
+use crate::{Access, Element, Error, Grant, Ref, Role, Setting, Target, Tier, sight::Sight};
 
 /// A marked scope or an inserted element.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct EditPoint {
     /// Its ref.
@@ -27,12 +27,12 @@ pub struct EditPoint {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parent: Option<Ref>,
     /// What has been set on it.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "settings")]
     pub set: BTreeMap<Property, Value>,
 }
 
 /// What a caller can do to one element.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Inspection {
     /// The element if it is an edit point, or else the nearest one around it.
@@ -41,7 +41,7 @@ pub struct Inspection {
     /// What the caller can set on the element.
     pub properties: Vec<Property>,
     /// Which of `set`, `reset`, `remove`, `insert` and `move` it takes.
-    pub verbs: Vec<&'static str>,
+    pub verbs: Vec<String>,
     /// What an edit of it would be refused with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refusal: Option<String>,
@@ -133,7 +133,15 @@ impl Element<'_> {
     }
 }
 
-fn verbs(kind: Kind) -> Vec<&'static str> {
+/// Only its property tells a colour from a text.
+fn settings<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<Property, Value>, D::Error> {
+    (BTreeMap::<Property, Setting>::deserialize(from)?.into_iter())
+        .map(|(property, given)| Ok((property, property.read(&given).map_err(de::Error::custom)?)))
+        .collect()
+}
+
+fn verbs(kind: Kind) -> Vec<String> {
     let some = [kind.holds_elements().then_some("insert"), kind.is_inserted().then_some("move")];
-    ["set", "reset", "remove"].into_iter().chain(some.into_iter().flatten()).collect()
+    let all = ["set", "reset", "remove"].into_iter().chain(some.into_iter().flatten());
+    all.map(str::to_owned).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt, str::FromStr};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Property, Value};
 use crate::{Error, Quoted, Tier};
@@ -13,7 +13,7 @@ use crate::{Error, Quoted, Tier};
 pub struct Key(pub u64);
 
 /// What an edit point is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     /// A mark of the app's around any widgets.

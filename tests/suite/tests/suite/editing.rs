@@ -266,6 +266,22 @@ fn describe_and_inspect_say_what_can_be_edited() {
 }
 
 #[test]
+fn a_client_reads_inspections_back_into_the_cores_types() {
+    use transom::core::edit::{Inspection, Property, Value};
+
+    let mut app = workshop();
+    app.edit(insert("tray", "label", Some("New"), "end"));
+    for (property, value) in [("text", "#ff0000"), ("text_color", "#ff0000"), ("opacity", "0.1")] {
+        app.edit(set("inserted.1", property, value));
+    }
+    let reply = app.ok("tree.inspect", json!({ "id": "inserted.1" }));
+    let set = serde_json::from_value::<Inspection>(reply).unwrap().point.unwrap().set;
+    assert_eq!(set[&Property::Text], Value::Text("#ff0000".to_owned()));
+    assert_eq!(set[&Property::TextColor], Value::Color([255, 0, 0, 255]));
+    assert_eq!(set[&Property::Opacity], Value::Number(0.1));
+}
+
+#[test]
 fn what_immediate_mode_cannot_do_is_unsupported_with_the_reason() {
     let mut app = workshop();
     for (edit, reason) in [

@@ -24,6 +24,8 @@ pub(crate) struct TargetParam(pub(crate) Target);
 pub(crate) struct ModifiersParam(pub(crate) Modifiers);
 
 /// A number, a boolean or a text.
+#[derive(Deserialize)]
+#[serde(transparent)]
 pub(crate) struct SettingParam(pub(crate) Setting);
 
 impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
@@ -107,17 +109,6 @@ impl<'de> Deserialize<'de> for ModifiersParam {
             names => Vec::deserialize(names),
         };
         parse(&names.map_err(D::Error::custom)?.join("+")).map(Self)
-    }
-}
-
-impl<'de> Deserialize<'de> for SettingParam {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let setting = match Value::deserialize(deserializer)? {
-            Value::String(text) => Some(Setting::Text(text)),
-            Value::Bool(checked) => Some(Setting::Checked(checked)),
-            other => other.as_f64().map(Setting::Number),
-        };
-        setting.map(Self).ok_or_else(|| D::Error::custom("expected a number, a boolean or a text"))
     }
 }
 
