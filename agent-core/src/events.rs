@@ -10,7 +10,7 @@ mod verb;
 use std::{pin::pin, sync::Arc, time::Duration};
 
 pub use details::Invocation;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 pub(crate) use subscribers::Subscribers;
 pub use verb::Verb;
 
@@ -45,7 +45,7 @@ pub struct Filter {
 pub struct Subscription(pub u64);
 
 /// Who caused an event.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Actor {
     /// The app's user.
@@ -57,7 +57,7 @@ pub enum Actor {
 }
 
 /// One thing that happened.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Event {
     /// Its place among this subscription's events.
@@ -82,7 +82,7 @@ pub struct Event {
     /// Who caused it.
     pub by: Actor,
     /// The subscriber itself did.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub own: bool,
     /// With [`Filter::detail`]: the same for one input and what followed from it. It counts only
     /// the turns that this subscription was told of.
@@ -94,7 +94,7 @@ pub struct Event {
 }
 
 /// What a poll brings.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Polled {
     /// The events, oldest first.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Access, Capability, Clearance, Error, Grant};
 
@@ -21,7 +21,7 @@ pub trait Instruments {
 }
 
 /// What an app has done since its first caller came, or since the last reset.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stats {
     /// Frames, each of one or more passes.
     pub frames: u64,
@@ -38,7 +38,7 @@ pub struct Stats {
 }
 
 /// How often one reason has woken an app.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wakes {
     /// The frames that it has caused.
     pub frames: u64,
@@ -47,7 +47,7 @@ pub struct Wakes {
 }
 
 /// The time that an app's frames see.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AppTime {
     /// It is being held still.
     pub paused: bool,
@@ -56,7 +56,7 @@ pub struct AppTime {
 }
 
 /// The inspector inside an app.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InspectorState {
     /// It is showing.
     pub open: bool,

@@ -45,12 +45,14 @@ impl FromStr for Target {
         }
         if let Some((kind, rest)) = text.split_once('=') {
             let kind = kind.trim().to_ascii_lowercase();
-            return match kind.as_str() {
+            return match kind.strip_prefix("role:").unwrap_or(&kind) {
                 _ if rest.trim().is_empty() => Err(not_a_target(text)),
                 "id" => Ok(Self::id(rest.trim())),
                 "ref" => rest.parse().map(Self::Ref),
                 "text" => Ok(Self::text(rest)),
-                role => match role.strip_prefix("role:").unwrap_or(role).parse() {
+                // Every backend lists a heading as a label.
+                "heading" => Ok(Self::Text { text: rest.to_owned(), role: Some(Role::Label) }),
+                role => match role.parse() {
                     Ok(role) => Ok(Self::Text { text: rest.to_owned(), role: Some(role) }),
                     Err(_) => Err(not_a_target(text)),
                 },

@@ -1,6 +1,6 @@
 //! One fact about one element.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Description, Property};
 use crate::{
@@ -34,7 +34,7 @@ pub struct Reading {
 }
 
 /// What the pointer would find at a target.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hit {
     /// The element, unless the target is an empty point.

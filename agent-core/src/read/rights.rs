@@ -99,6 +99,30 @@ pub enum Cause {
     Unlisted,
 }
 
+impl ElementRights {
+    /// An element of which a client knows no more than this, and so with no rights.
+    pub fn new(reference: Ref, role: Role, tier: Tier) -> Self {
+        Self {
+            reference,
+            id: None,
+            role,
+            name: String::new(),
+            named: false,
+            parent: None,
+            rect: Rect::default(),
+            row: false,
+            interactive: false,
+            tier,
+            name_tier: None,
+            listed: false,
+            read: false,
+            act: false,
+            why_not_read: None,
+            why_not_act: None,
+        }
+    }
+}
+
 impl Access {
     /// What `grant`, cut down to the caller's own, may do with each element that the caller sees.
     /// It leaves what the caller last saw as it is.

@@ -68,6 +68,20 @@ impl Fault {
         Self { message: message.into(), detail: None }
     }
 
+    /// A fault of this kind, which its message starts with. `cause` ends with the next step.
+    pub fn of_kind(kind: &str, cause: impl std::fmt::Display) -> Self {
+        Self::new(format!("{kind}: {cause}")).with("kind", kind)
+    }
+
+    /// Adds a member to its detail.
+    #[must_use]
+    pub fn with(self, name: &str, value: impl Into<Value>) -> Self {
+        let mut members =
+            if let Some(Value::Object(members)) = self.detail { members } else { Object::new() };
+        members.insert(name.to_owned(), value.into());
+        Self { detail: Some(members.into()), ..self }
+    }
+
     /// Its `detail.kind`, such as `not_found`.
     pub fn kind(&self) -> Option<&str> {
         self.detail.as_ref()?.get("kind")?.as_str()
