@@ -1,11 +1,7 @@
-"""Every example in the manual works as it is printed. A block that has no check here fails.
-
-In a shell block, `# prints TEXT` and `# fails with KIND` say what comes of a line.
-"""
+"""Every example in the manual works as it is printed. A block that has no check here fails."""
 
 import hashlib
 import json
-import os
 import re
 import secrets
 import shlex
@@ -16,37 +12,21 @@ from pathlib import Path
 import pytest
 
 from apps import Mcp, RefusedError, piped, running
-from pages import EXAMPLES, PAGES, ROOT, Block, anchors, blocks
+from pages import EXAMPLES, PAGES, ROOT, Block, anchors, blocks, checked_script
 from reader import Reader, newcomer
 
 Check = Callable[[Block, Reader], None]
 
 
-def run_lines(block: Block, reader: Reader) -> None:
-    script = []
-    for line in block.text.splitlines():
-        command, _, comment = line.partition(" # ")
-        if command.startswith(("tests/", "fuzz/")):
-            # A whole suite or a benchmark, which has its own place in the checks.
-            assert os.access(ROOT / command.split()[0], os.X_OK), command
-        elif claim := re.match(r"prints (.*)|fails with (\w+)", comment):
-            ending = "&& exit 1" if claim[2] else '|| { echo "$said"; exit 1; }'
-            script += [f"said=$({command} 2>&1) {ending}", 'echo "$said"']
-            script += [f'grep -qF -- {shlex.quote(claim[1] or claim[2])} <<<"$said"']
-        else:
-            script += [command]
-    reader.shell("\n".join(script))
-
-
 def shell(block: Block, reader: Reader) -> None:
     if re.search(r"(^| )transom ", block.text, re.M) and "transom launch" not in block.text:
         reader.start_sample()
-    run_lines(block, reader)
+    reader.shell(checked_script(block))
 
 
 def shell_beside_mousepad(block: Block, reader: Reader) -> None:
     with running(["mousepad", "--disable-server"]):
-        run_lines(block, reader)
+        reader.shell(checked_script(block))
 
 
 def script(block: Block, reader: Reader) -> None:
@@ -126,7 +106,7 @@ def rules(block: Block, reader: Reader) -> None:
 def dependencies(block: Block, _: Reader) -> None:
     given = tomllib.loads(block.text)["dependencies"]
     assert f'name = "eframe"\nversion = "{given["eframe"]}.' in (ROOT / "Cargo.lock").read_text()
-    folder = ROOT / given["transom"]["path"].removeprefix("../transom/")
+    folder = ROOT / given["transom"].get("path", "apps/runtime").removeprefix("../transom/")
     manifest = tomllib.loads((folder / "Cargo.toml").read_text())
     assert manifest["package"]["name"] == "transom"
     for features in re.findall("# features: (.*)", block.text):
