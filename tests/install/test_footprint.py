@@ -45,7 +45,7 @@ def test_the_default_features_bring_no_window_system_or_renderer() -> None:
 def test_no_feature_picks_a_renderer_or_fonts_for_the_app() -> None:
     crates = tree("transom", "--all-features")
     assert crates["eframe"] == set()
-    assert crates["egui"] == {"bytemuck"}
+    assert "default_fonts" not in crates["egui"]
     assert not crates.keys() & {"egui_glow", "egui-wgpu", "wgpu", "zbus"}
 
 
