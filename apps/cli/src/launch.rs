@@ -1,25 +1,28 @@
 //! `transom launch`.
 
-mod family;
 mod log;
 
-use std::{ffi::OsString, process::ExitStatus, time::Duration};
+use std::{
+    ffi::OsString,
+    process::{ExitStatus, Stdio},
+    time::Duration,
+};
 
 use clap::Args;
 use notify::{RecursiveMode, Watcher};
 use serde::{Serialize, de::IgnoredAny};
 use serde_json::json;
-use tokio::sync::watch;
+use tokio::{process::Command, sync::watch};
+use transom_os::{Family, interruption};
 use transom_protocol::Fault;
 use transom_script::{Output, one_line};
 use transom_wire::{App, Folders, Selector};
 
-use self::{family::Family, log::Log};
+use self::log::Log;
 use crate::{
     apps, choice,
     connection::Connection,
     console::{Console, Error},
-    signals::interruption,
 };
 
 /// The app is ready, whether or not it answers in this time.
@@ -64,7 +67,7 @@ impl Launch {
         let log =
             Log::create().map_err(|cause| Error::failed(format!("cannot make a log: {cause}")))?;
         let earlier = folders.apps().map_err(Error::failed)?;
-        let mut family = Family::start(&self.command, &log)?;
+        let mut family = start(&self.command, &log)?;
 
         let owns = family.recogniser();
         let is_ours = |app: &App| {
@@ -85,6 +88,17 @@ impl Launch {
         family.stop();
         Err(mishap.report(log))
     }
+}
+
+/// As a family, since the app may be behind a script or `cargo run`.
+fn start(command_line: &[OsString], log: &Log) -> Result<Family, Error> {
+    let mut words = command_line.iter();
+    let program = words.next().cloned().unwrap_or_default();
+    let cannot = |cause| Error::failed(format!("cannot start {}: {cause}", program.display()));
+    let mut command = Command::new(&program);
+    command.args(words).stdin(Stdio::null());
+    command.stdout(log.writer().map_err(cannot)?).stderr(log.writer().map_err(cannot)?);
+    Family::start(&mut command).map_err(cannot)
 }
 
 fn watch_folder(folders: &Folders) -> Result<(impl Watcher, watch::Receiver<()>), Error> {

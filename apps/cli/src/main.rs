@@ -11,7 +11,6 @@ mod launch;
 mod mcp;
 mod record;
 mod run;
-mod signals;
 mod token;
 mod watch;
 

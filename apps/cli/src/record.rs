@@ -10,6 +10,7 @@ use std::{
 
 use clap::Args;
 use serde_json::json;
+use transom_os::interruption;
 use transom_protocol::Fault;
 use transom_script::{Output, Recorder, Recording, one_line};
 
@@ -17,7 +18,6 @@ use crate::{
     connection::Connection,
     console::{Console, Error, fault, note},
     run::environment_name,
-    signals::interruption,
 };
 
 /// How long to try for the last events.

@@ -6,12 +6,12 @@ use clap::Args;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use transom_core::{Quoted, Role, Target, Verb};
+use transom_os::interruption;
 use transom_script::{Driver, Output, one_line, parse_target, target_param};
 
 use crate::{
     connection::Connection,
     console::{Console, Error, Reader, fault, note},
-    signals::interruption,
 };
 
 /// Well inside the five minutes after which a subscription that is not polled ends.

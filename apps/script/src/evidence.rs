@@ -59,8 +59,9 @@ impl Evidence {
 /// A new, owner-only folder inside `parent`: nothing in it is the user's, or a symlink.
 pub(crate) fn new_folder(parent: &Path, prefix: &str) -> Result<PathBuf, Fault> {
     let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    if let Some(owner_only) = transom_os::files::folder_permissions() {
+        builder.permissions(owner_only);
+    }
     let folder =
         fs::create_dir_all(parent).and_then(|()| builder.prefix(prefix).tempdir_in(parent));
     folder.map(tempfile::TempDir::keep).map_err(cannot_write(parent))

@@ -1,7 +1,7 @@
 //! The file of remembered approvals: its format, and how several processes share it.
 
 use std::{
-    fs::{self, DirBuilder, File},
+    fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
     time::{Duration, SystemTime},
@@ -9,6 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use transom_core::Grant;
+use transom_os::files;
 
 use super::{Approval, ApprovalId};
 use crate::{
@@ -172,12 +173,9 @@ fn unix_seconds(time: SystemTime) -> u64 {
 
 /// The lock is on a file of its own, as a lock on the data would go with each replacement.
 fn lock(path: &Path) -> io::Result<File> {
-    let mut folder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-    folder.recursive(true).create(folder_of(path)?)?;
-
-    let file = owner_only().create(true).truncate(false).open(path.with_added_extension("lock"))?;
+    files::folder_builder().recursive(true).create(folder_of(path)?)?;
+    let lock = path.with_added_extension("lock");
+    let file = files::open_options().write(true).create(true).truncate(false).open(lock)?;
     file.lock()?;
     Ok(file)
 }
@@ -194,27 +192,16 @@ fn replace(path: &Path, approvals: &[Approval]) -> io::Result<()> {
     // be removed, `create_new` says so.
     let draft = path.with_added_extension("new");
     let _ = fs::remove_file(&draft);
-    let mut file = owner_only().create_new(true).open(&draft)?;
+    let mut file = files::open_options().write(true).create_new(true).open(&draft)?;
     file.write_all(&json)?;
     file.sync_all()?;
     fs::rename(draft, path)?;
     // Without this a power cut could bring a forgotten approval back.
-    #[cfg(unix)]
-    File::open(folder_of(path)?)?.sync_all()?;
-    Ok(())
+    files::sync_folder(&folder_of(path)?)
 }
 
 fn folder_of(path: &Path) -> io::Result<PathBuf> {
     let mut folder = std::path::absolute(path)?;
     folder.pop();
     Ok(folder)
-}
-
-/// On Windows a file takes its access rules from its folder, which is the user's own.
-fn owner_only() -> fs::OpenOptions {
-    let mut options = File::options();
-    options.write(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options
 }

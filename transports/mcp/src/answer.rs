@@ -154,13 +154,16 @@ struct Snapshot<'a> {
     elements: Option<&'a RawValue>,
 }
 
-fn snapshot(Snapshot { generation, since, tree, elements }: Snapshot<'_>) -> Answer {
-    let mut answer = Answer::from(match since {
-        None => format!("generation {generation}"),
+fn snapshot(Snapshot { generation, since, mut tree, elements }: Snapshot<'_>) -> Answer {
+    let heading = match since {
+        None if tree.is_empty() => format!("generation {generation}"),
+        None => format!("generation {generation}\n"),
         Some(since) if tree.is_empty() => format!("generation {generation}, the same as {since}"),
-        Some(since) => format!("generation {generation}, changes since {since}"),
-    });
-    answer.add_line(&tree);
+        Some(since) => format!("generation {generation}, changes since {since}\n"),
+    };
+    // In place, as a second buffer for a long outline costs a page fault for each 4 KiB.
+    tree.insert_str(0, &heading);
+    let mut answer = Answer::from(tree);
     answer.attachments.extend(elements.map(|elements| ContentBlock::text(elements.get())));
     answer
 }

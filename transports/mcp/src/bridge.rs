@@ -11,7 +11,8 @@ use std::{fmt, io, sync::Arc};
 
 use parking_lot::Mutex;
 use serde_json::json;
-use transom_core::{BoxFuture, Error, Grant, Outcome};
+use transom_core::{BoxFuture, Channel, Error, Grant, Outcome, Peer};
+use transom_os::Stdio;
 use transom_policy::PairingToken;
 use transom_protocol::{Call, Endpoint, Fault, Reply};
 use transom_wire::{Address, App, Client, FileError, FindError, Folders, Selector};
@@ -43,7 +44,7 @@ impl Default for Options {
     }
 }
 
-/// Runs a bridge until standard input ends.
+/// Runs a bridge until standard input ends. Nothing else may use standard input or output.
 ///
 /// # Panics
 ///
@@ -51,7 +52,10 @@ impl Default for Options {
 pub fn run(options: Options) -> io::Result<()> {
     let server = server(options).map_err(io::Error::other)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let ended = runtime.block_on(server.serve_stdio());
+    let ended = runtime.block_on(async {
+        let Stdio { input, output } = Stdio::exclusive();
+        server.serve(Peer::new(Channel::Stdio), input, output).await
+    });
     // A plain drop would wait for a read of standard input.
     runtime.shutdown_background();
     ended

@@ -6,11 +6,12 @@ use rmcp::{
     RoleServer, ServiceExt,
     model::{ClientJsonRpcMessage, ServerJsonRpcMessage},
     service::ServerInitializeError,
-    transport::{Transport, async_rw::AsyncRwTransport, io::stdio_pipes},
+    transport::{Transport, async_rw::AsyncRwTransport},
 };
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
 use transom_core::{Channel, Grant, Peer};
+use transom_os::Stdio;
 use transom_protocol::Endpoint;
 
 use crate::{ToolSet, handler::Handler};
@@ -37,7 +38,7 @@ impl Server {
 
     /// Serves standard input and output, whose holder comes in as [`Channel::Stdio`].
     pub async fn serve_stdio(&self) -> io::Result<()> {
-        let (input, output) = stdio_pipes();
+        let Stdio { input, output } = Stdio::shared();
         self.serve(Peer::new(Channel::Stdio), input, output).await
     }
 

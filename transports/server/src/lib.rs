@@ -21,7 +21,6 @@ mod mcp;
 mod options;
 mod runtime;
 mod server;
-#[cfg(unix)]
 mod signals;
 mod start;
 

@@ -40,7 +40,7 @@ impl Options {
 
     /// Opens the owner-only Unix socket. Does nothing on a system that has none.
     pub fn unix_socket(mut self) -> Self {
-        self.unix_socket = cfg!(unix);
+        self.unix_socket = transom_os::unix_socket::EXIST;
         self
     }
 

@@ -3,15 +3,9 @@
 use std::{
     io,
     sync::{Arc, Weak},
-    thread,
 };
 
-use parking_lot::Mutex;
-use signal_hook::{
-    consts::{SIGINT, SIGTERM},
-    iterator::Signals,
-    low_level::emulate_default_handler,
-};
+use parking_lot::{Mutex, MutexGuard};
 use transom_wire::RuntimeFiles;
 
 use crate::server::SharedFiles;
@@ -24,9 +18,7 @@ static REGISTERED: Mutex<Option<Vec<WeakFiles>>> = Mutex::new(None);
 pub(crate) fn remove_on_signal(files: &SharedFiles) -> io::Result<()> {
     let mut registered = REGISTERED.lock();
     if registered.is_none() {
-        let signals = Signals::new([SIGINT, SIGTERM])?;
-        // A handler cannot be taken back, so the thread outlives every server.
-        thread::Builder::new().name("transom-signals".into()).spawn(|| watch(signals))?;
+        transom_os::before_termination(remove_all)?;
     }
     let registered = registered.get_or_insert_default();
     registered.retain(|files| files.strong_count() > 0);
@@ -34,12 +26,11 @@ pub(crate) fn remove_on_signal(files: &SharedFiles) -> io::Result<()> {
     Ok(())
 }
 
-fn watch(mut signals: Signals) {
-    for signal in &mut signals {
-        let registered = REGISTERED.lock();
-        for files in registered.iter().flatten().filter_map(Weak::upgrade) {
-            files.lock().take();
-        }
-        _ = emulate_default_handler(signal);
+/// While its result is held, no server can start and write more.
+fn remove_all() -> MutexGuard<'static, Option<Vec<WeakFiles>>> {
+    let registered = REGISTERED.lock();
+    for files in registered.iter().flatten().filter_map(Weak::upgrade) {
+        files.lock().take();
     }
+    registered
 }

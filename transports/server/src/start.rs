@@ -30,7 +30,6 @@ impl Runtime {
         };
         let files: SharedFiles = Arc::new(Mutex::new(None));
         if options.has_socket() {
-            #[cfg(unix)]
             if options.remove_files_on_signal {
                 crate::signals::remove_on_signal(&files).map_err(StartError::Thread)?;
             }
@@ -62,7 +61,6 @@ impl Sockets {
             self.endpoints.tcp = Some(listener.address());
             self.serving.push(Box::pin(listener.serve(self.service.clone())));
         }
-        #[cfg(unix)]
         if options.unix_socket {
             let path = files.socket_path();
             let listener = transom_wire::UnixSocket::bind(&path)
@@ -86,11 +84,10 @@ impl Sockets {
 
 fn serve_stdio(options: &Options, service: Service) -> Option<BoxFuture<'static, io::Result<()>>> {
     Some(match options.stdio? {
-        Stdio::Lines => {
-            Box::pin(
-                async move { service.serve_pipe(tokio::io::stdin(), tokio::io::stdout()).await },
-            )
-        }
+        Stdio::Lines => Box::pin(async move {
+            let transom_os::Stdio { input, output } = transom_os::Stdio::shared();
+            service.serve_pipe(input, output).await
+        }),
         #[cfg(feature = "mcp")]
         Stdio::Mcp => Box::pin(Mcp::new(&service, options.tools).serve_stdio()),
     })

@@ -1,7 +1,7 @@
 //! The line protocol on a socket, where any fault in a peer's conduct ends the connection.
 
-use tokio::io::{AsyncRead, AsyncWrite};
 use transom_core::Peer;
+use transom_os::Socket;
 use transom_protocol::Fault;
 
 use crate::{
@@ -11,12 +11,6 @@ use crate::{
     message::{Message, fault_line, reply_line, too_long},
     seats::{Refusal, Seat},
 };
-
-/// A stream whose peer can stop sending and still wait for its replies.
-pub(crate) trait Socket: AsyncRead + AsyncWrite + Unpin + Send + Sync {
-    /// Called after the input has ended, between replies. Completes if nobody is listening either.
-    fn abandoned(&self) -> impl Future<Output = ()> + Send;
-}
 
 /// One request a line, and one reply to each, in order.
 pub(crate) struct JsonLines;

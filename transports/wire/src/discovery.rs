@@ -10,11 +10,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use transom_core::Quoted;
 
-use crate::{
-    FileError, Folders,
-    folders::unusable,
-    private::{self, FoundFile},
-};
+use crate::{FileError, Folders, folders::unusable, held::FoundFile};
 
 const MAX_ID_BYTES: usize = 64;
 
@@ -202,7 +198,7 @@ impl Selector {
 }
 
 pub(crate) fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    private::check_folder(folder)?;
+    transom_os::files::check_folder(folder)?;
     fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
 }
 

@@ -8,7 +8,7 @@ use crate::{
     App, AppId, ControlKey, Endpoints, FileError, Folders,
     discovery::files_in,
     folders::{KEY_FILE_PREFIX, key_file_name, unusable},
-    private::{self, FoundFile, HeldFile},
+    held::{self, FoundFile, HeldFile},
 };
 
 const SOCKET: &str = "sock";
@@ -67,18 +67,18 @@ impl RuntimeFiles {
 
 impl Drop for RuntimeFiles {
     fn drop(&mut self) {
-        private::remove(&self.socket_path());
+        held::remove(&self.socket_path());
     }
 }
 
 fn sweep(path: &Path) {
     if let Some((_, file)) = App::read(path) {
         if !file.is_held() {
-            private::remove(&path.with_extension(SOCKET));
-            private::remove(path);
+            held::remove(&path.with_extension(SOCKET));
+            held::remove(path);
         }
     } else if is_key_file(path) && FoundFile::open(path).is_ok_and(|file| !file.is_held()) {
-        private::remove(path);
+        held::remove(path);
     }
 }
 

@@ -5,10 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{
-    ControlKey,
-    private::{self, FoundFile},
-};
+use crate::{ControlKey, held::FoundFile};
 
 pub(crate) const KEY_FILE_PREFIX: &str = "control-key.local-";
 
@@ -106,6 +103,6 @@ pub(crate) fn unusable(path: &Path) -> impl FnOnce(io::Error) -> FileError {
 }
 
 fn prepared(folder: &Path) -> Result<&Path, FileError> {
-    private::create_folder(folder).map_err(unusable(folder))?;
+    transom_os::files::create_folder(folder).map_err(unusable(folder))?;
     Ok(folder)
 }

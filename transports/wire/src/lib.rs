@@ -13,6 +13,7 @@ mod credentials;
 mod discovery;
 mod files;
 mod folders;
+mod held;
 #[cfg(feature = "http")]
 mod http;
 mod key;
@@ -20,15 +21,12 @@ mod limits;
 mod lines;
 mod listener;
 mod message;
-mod owner;
 mod pipe;
 mod port;
 mod presence;
-mod private;
 mod seats;
 mod service;
 mod shares;
-#[cfg(unix)]
 mod unix_socket;
 
 pub use client::{Address, Client};
@@ -42,5 +40,4 @@ pub use limits::Limits;
 pub use port::ControlPort;
 pub use presence::Presence;
 pub use service::Service;
-#[cfg(unix)]
 pub use unix_socket::UnixSocket;

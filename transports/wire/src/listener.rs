@@ -8,10 +8,10 @@ use tokio::{
     task::JoinSet,
 };
 use transom_core::{Channel, Peer};
+use transom_os::owner::Owner;
 
 use crate::{
     Service,
-    owner::Owner,
     seats::{Refusal, Seat, Seats},
 };
 

@@ -5,17 +5,14 @@ use std::{
     net::{Ipv4Addr, SocketAddr},
 };
 
-use tokio::{
-    io::Interest,
-    net::{TcpListener, TcpStream},
-};
+use tokio::net::{TcpListener, TcpStream};
 use transom_core::Channel;
+use transom_os::owner::{self, Owner};
 
 use crate::{
     Service,
-    conversation::{JsonLines, Socket},
+    conversation::JsonLines,
     listener::{self, Listener},
-    owner::{self, Owner},
 };
 
 /// A bound control port. Every request on it needs the service's key, or a token.
@@ -61,18 +58,11 @@ impl Listener for Loopback {
         let (stream, remote) = self.listener.accept().await?;
         // This fails only on a connection that is broken already, which the first read reports.
         _ = stream.set_nodelay(true);
-        Ok((stream, owner::of_connection(remote, self.address).await))
-    }
-}
-
-impl Socket for TcpStream {
-    /// TCP shows a close and a half-close alike, until a write draws a reset. A space is harmless
-    /// at the start of the reply's line.
-    async fn abandoned(&self) {
-        let probe = self.async_io(Interest::WRITABLE, || self.try_write(b" "));
-        if probe.await.is_ok() {
-            _ = self.ready(Interest::ERROR).await;
-        }
+        let owner = owner::of_connection(remote, self.address).await.unwrap_or_else(|error| {
+            tracing::debug!(%remote, %error, "cannot tell whose connection this is");
+            Owner::Stranger
+        });
+        Ok((stream, owner))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Whether one run of an app is still on.
 
-use crate::{App, Folders, private::FoundFile};
+use crate::{App, Folders, held::FoundFile};
 
 /// Follows one run of an app. A later run is another, even with the same id and process id.
 #[derive(Debug)]

@@ -2,7 +2,6 @@
 
 use std::{
     fmt,
-    fs::{self, File},
     io::{self, Read, Write},
     path::{Path, PathBuf},
     str::FromStr,
@@ -10,6 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use transom_core::Quoted;
+use transom_os::files;
 use transom_policy::PairingToken;
 use transom_wire::{AppId, FileError, Folders};
 
@@ -97,15 +97,11 @@ fn create(folder: &Path, path: &Path) -> io::Result<()> {
 }
 
 fn read(path: &Path) -> io::Result<PairingToken> {
-    let metadata = fs::symlink_metadata(path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a plain file"));
-    }
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::mode(&metadata) & 0o077 != 0 {
+    let file = files::open_ours(path)?;
+    if files::others_may_open(&file.metadata()?) {
         return Err(io::Error::other("other users can open it"));
     }
-    let text = io::read_to_string(File::open(path)?.take(MAX_FILE_BYTES))?;
+    let text = io::read_to_string(file.take(MAX_FILE_BYTES))?;
     // The parser's own message could quote the token.
     let damaged = || io::Error::other("it is damaged");
     let Stored { version, token } =

@@ -1,14 +1,15 @@
 //! Where a client connects, and its check of who is listening there.
 
-use std::{fmt, io};
+use std::{fmt, io, path::PathBuf};
 
 use serde_json::json;
 use tokio::net::TcpStream;
 use transom_core::Outcome;
+use transom_os::{owner, unix_socket};
 use transom_protocol::Fault;
 
 use super::Connection;
-use crate::{Endpoints, Limits, message::app_gone, owner, port::loopback};
+use crate::{Endpoints, Limits, message::app_gone, port::loopback};
 
 /// A socket on this machine that speaks JSON lines.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,15 +17,13 @@ use crate::{Endpoints, Limits, message::app_gone, owner, port::loopback};
 pub enum Address {
     /// A control port, on 127.0.0.1.
     Port(u16),
-    /// A Unix socket.
-    #[cfg(unix)]
-    Unix(std::path::PathBuf),
+    /// A Unix socket. Windows has none.
+    Unix(PathBuf),
 }
 
 impl Endpoints {
     /// Where a [`Client`](crate::Client) best connects: the Unix socket, or else the control port.
     pub fn address(&self) -> Option<Address> {
-        #[cfg(unix)]
         if let Some(path) = &self.unix {
             return Some(Address::Unix(path.clone()));
         }
@@ -37,7 +36,6 @@ impl Address {
     pub(super) fn share_of_connections(&self) -> usize {
         let cap = match self {
             Self::Port(_) => Limits::default().max_connections,
-            #[cfg(unix)]
             Self::Unix(_) => Limits::default().max_other_connections,
         };
         cap * 3 / 4
@@ -72,12 +70,7 @@ impl Address {
                 })?;
                 Ok(ours.then(|| Connection::new(stream)))
             }
-            #[cfg(unix)]
-            Self::Unix(path) => {
-                let stream = tokio::net::UnixStream::connect(path).await?;
-                let ours = owner::is_this_user(stream.peer_cred()?.uid());
-                Ok(ours.then(|| Connection::new(stream)))
-            }
+            Self::Unix(path) => Ok(unix_socket::connect_if_ours(path).await?.map(Connection::new)),
         }
     }
 }
@@ -86,7 +79,6 @@ impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Port(port) => loopback(*port).fmt(f),
-            #[cfg(unix)]
             Self::Unix(path) => path.to_string_lossy().escape_debug().fmt(f),
         }
     }

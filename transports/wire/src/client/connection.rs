@@ -1,12 +1,10 @@
 //! One request and its reply, on one connection.
 
-use std::io::{self, Read};
-
 use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
-use socket2::SockRef;
 use tokio::io::{AsyncRead, AsyncWrite, Join};
 use transom_core::Outcome;
+use transom_os::{Socket, unix_socket};
 use transom_protocol::{Fault, Reply};
 
 use crate::{
@@ -53,14 +51,13 @@ impl Connection {
 
 impl Stream for tokio::net::TcpStream {
     fn is_quiet(&self) -> bool {
-        would_block(&self.into())
+        Socket::is_quiet(self)
     }
 }
 
-#[cfg(unix)]
-impl Stream for tokio::net::UnixStream {
+impl Stream for unix_socket::Stream {
     fn is_quiet(&self) -> bool {
-        would_block(&self.into())
+        Socket::is_quiet(self)
     }
 }
 
@@ -73,11 +70,6 @@ where
     fn is_quiet(&self) -> bool {
         true
     }
-}
-
-/// Asks the system itself: tokio knows only what it saw when it last ran.
-fn would_block(socket: &SockRef<'_>) -> bool {
-    (&**socket).read(&mut [0]).is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock)
 }
 
 fn parse(line: &[u8]) -> Option<Answer> {

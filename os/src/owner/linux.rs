@@ -14,7 +14,8 @@ use netlink_sys::{Socket, protocols::NETLINK_SOCK_DIAG};
 use procfs::process::{FDTarget, Process as Entry, all_processes};
 use transom_core::Process;
 
-use super::{Owner, is_this_user};
+use super::Owner;
+use crate::files::is_this_user;
 
 pub(super) fn of_connection(from: SocketAddr, to: SocketAddr) -> io::Result<Owner> {
     let socket = tcp_socket(from, to)?;
@@ -31,7 +32,7 @@ pub(super) fn listens_as_this_user(address: SocketAddr) -> io::Result<bool> {
     Ok(is_this_user(tcp_socket(address, (Ipv4Addr::UNSPECIFIED, 0).into())?.uid))
 }
 
-pub(super) fn process(pid: u32) -> Option<Process> {
+pub(crate) fn process(pid: u32) -> Option<Process> {
     let program = |entry: &Entry| Some(entry.exe().ok()?.to_string_lossy().into_owned());
     let entry = Entry::new(pid.try_into().ok()?).ok()?;
     let stat = entry.stat().ok()?;

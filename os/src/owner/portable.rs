@@ -21,7 +21,7 @@ pub(super) fn listens_as_this_user(address: SocketAddr) -> io::Result<bool> {
     Ok(!pids.is_empty() && pids.into_iter().all(is_ours))
 }
 
-pub(super) fn process(pid: u32) -> Option<Process> {
+pub(crate) fn process(pid: u32) -> Option<Process> {
     let program = |entry: &sysinfo::Process| Some(entry.exe()?.to_string_lossy().into_owned());
     inspect(pid, |entry| {
         Some(Process {
