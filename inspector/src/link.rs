@@ -1,7 +1,5 @@
 //! Calls to the app. They run off the UI thread, and bring a frame when they are done.
 
-use std::time::Duration;
-
 use egui::Context;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -65,8 +63,7 @@ impl Link {
 /// Asks for one frame of the window whose pass this is.
 pub(crate) fn waker(ctx: &Context) -> impl Fn() + Send + Sync + use<> {
     let (ctx, viewport) = (ctx.clone(), ctx.viewport_id());
-    // With no delay at all, egui would run two.
-    move || ctx.request_repaint_after_for(Duration::from_nanos(1), viewport)
+    move || ctx.request_repaint_after_for(transom_egui::AT_ONCE, viewport)
 }
 
 impl<T> Task<T> {

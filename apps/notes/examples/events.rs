@@ -12,7 +12,7 @@ use eframe::egui::{Ui, ViewportCommand};
 use futures_util::StreamExt;
 use transom::{
     AppError, Builder, Grant, Host, Session,
-    core::{Act, Filter, Target, Verb},
+    session::{Act, Filter, Target, Verb},
 };
 
 async fn tick_and_listen(app: Session) -> Result<String, AppError> {

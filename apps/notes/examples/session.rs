@@ -8,9 +8,8 @@
 
 use eframe::egui::{TextEdit, Ui, ViewportCommand};
 use transom::{
-    AppError, Builder, Grant, Host,
-    core::{Act, Target},
-    mark,
+    AppError, Builder, Grant, Host, mark,
+    session::{Act, Target},
 };
 
 fn main() -> Result<(), AppError> {

@@ -1,8 +1,8 @@
 //! An agent inside the app: it fills in a saved card, once the person has agreed.
 
 use transom::{
-    Agents, Grant, Pending,
-    core::{Act, Error, Target},
+    Agents, Error, Grant, Pending,
+    session::{Act, Target},
 };
 
 use crate::state::State;

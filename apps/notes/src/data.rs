@@ -3,6 +3,7 @@
 use std::{fmt, fs, path::Path};
 
 use serde::Deserialize;
+use transom::AppError;
 
 /// The notes and the account. In JSON, every member is optional.
 #[derive(Clone, Deserialize)]
@@ -22,18 +23,13 @@ pub(crate) struct Page {
     pub(crate) body: String,
 }
 
-/// A data file that cannot be used.
-#[derive(Debug)]
-pub struct DataError(String);
-
 impl Data {
     /// Reads a JSON file.
-    pub fn read(path: &Path) -> Result<Self, DataError> {
-        let named = |cause: &dyn fmt::Display| {
-            DataError(format!("cannot read {}: {cause}", path.display()))
-        };
+    pub fn read(path: &Path) -> Result<Self, AppError> {
+        let named = |cause: &dyn fmt::Display| format!("cannot read {}: {cause}", path.display());
         let text = fs::read_to_string(path).map_err(|error| named(&error))?;
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| named(&error))
+        let data = serde_json::from_str(text.trim_start_matches('\u{feff}'));
+        Ok(data.map_err(|error| named(&error))?)
     }
 }
 
@@ -65,11 +61,3 @@ impl fmt::Debug for Data {
         f.debug_struct("Data").field("notes", &self.notes.len()).finish_non_exhaustive()
     }
 }
-
-impl fmt::Display for DataError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl std::error::Error for DataError {}

@@ -12,7 +12,7 @@ mod view;
 use eframe::egui::{Context, Ui};
 use transom::{Agents, Builder, Grant, Library, Open, Session, StartError};
 
-pub use self::data::{Data, DataError};
+pub use self::data::Data;
 use self::state::State;
 
 /// The app's id.

@@ -1,15 +1,17 @@
 //! The handle that an app keeps.
 
-use std::{fmt, time::Duration};
+use std::{fmt, sync::Arc, time::Duration};
 
 use egui::{Context, Ui};
 use parking_lot::Mutex;
-use transom_core::{Grant, Job, Surface};
+use transom_core::{CommandError, Error, Grant, Job, Surface};
 use transom_policy::Oversight;
-use transom_protocol::{Commands, Manifest};
+use transom_protocol::{Commands, Fault, Manifest};
 use transom_server::{Endpoints, Server};
 
-use crate::{Session, menu_bar, overlay::Overlay, session::Executor, shortcuts::Shortcuts};
+use crate::{
+    Session, executor::Executor, in_app, menu_bar, overlay::Overlay, shortcuts::Shortcuts,
+};
 
 /// How long a closing app waits for its user's last answers to be stored.
 const SAVING_TIME: Duration = Duration::from_secs(2);
@@ -29,8 +31,10 @@ pub(crate) struct Running {
     pub(crate) surface: Surface,
     pub(crate) oversight: Oversight,
     pub(crate) executor: Executor,
+    /// A host holds it weakly, to tell whether the app has kept its surface.
+    pub(crate) alive: Arc<()>,
     #[cfg(feature = "inspector")]
-    pub(crate) _inspector: std::sync::Arc<Mutex<transom_inspector::Panel>>,
+    pub(crate) _inspector: Arc<Mutex<transom_inspector::Panel>>,
 }
 
 impl<S: 'static> Agents<S> {
@@ -51,7 +55,7 @@ impl<S: 'static> Agents<S> {
         self.commands.serve(&desk, state);
         let pressed = self.shortcuts.lock().take_pressed(&self.ctx);
         for id in pressed {
-            if self.try_run(state, &id) {
+            if self.run(state, &id) {
                 self.commands.announce_shortcut(&desk, &id);
             }
         }
@@ -65,22 +69,20 @@ impl<S: 'static> Agents<S> {
         }
     }
 
-    /// Runs a command with no params, as a button of the app does. Give that button
-    /// [`agent_command`](crate::AgentExt::agent_command), so that agents need the command's grant.
-    pub fn run(&self, state: &mut S, id: &str) {
-        self.try_run(state, id);
-    }
-
-    /// Says whether it ran.
-    fn try_run(&self, state: &mut S, id: &str) -> bool {
-        let result = self.commands.run(state, id);
-        if let Err(error) = &result {
-            // Its text can hold content.
-            let kind = serde_json::json!(error).get("kind").cloned().unwrap_or_default();
-            tracing::debug!(id, %kind, "a command did not run");
-        }
+    /// Runs a command with no params, as a button of the app does, and says whether it succeeded.
+    /// Give that button [`agent_command`](crate::AgentExt::agent_command), so that agents need the
+    /// command's grant.
+    pub fn run(&self, state: &mut S, id: &str) -> bool {
         self.ctx.request_repaint();
-        result.is_ok()
+        let Err(error) = self.commands.run(state, id) else { return true };
+        if matches!(error, Error::Command(CommandError::Unknown { .. })) {
+            tracing::warn!(id, "the app has run a command that it does not declare");
+        } else {
+            // Its text can hold content.
+            let fault = Fault::from(error);
+            tracing::debug!(id, kind = fault.kind(), "a command did not run");
+        }
+        false
     }
 }
 
@@ -89,11 +91,7 @@ impl<S> Agents<S> {
     /// in the activity panel, and can stop it there.
     pub fn session(&self, name: &str, grant: Grant) -> Session {
         let Running { surface, executor, .. } = &self.running;
-        Session::new(
-            surface.access(crate::session::request(name, grant)),
-            executor.clone(),
-            self.ctx.clone(),
-        )
+        Session::new(surface, in_app::peer(name, grant), executor.handle.clone(), self.ctx.clone())
     }
 
     /// Reports work of the app's own. Until the job is dropped, a wait for `idle` goes on.
@@ -107,7 +105,8 @@ impl<S> Agents<S> {
         Overlay::open_panel(&self.ctx);
     }
 
-    /// The callers, the log and the controls behind that panel, for a view of the app's own.
+    /// The callers, the log and the controls behind that panel, for a view of the app's own. In a
+    /// window, a change there asks for a frame already: [`Oversight::on_change`] would replace that.
     pub fn oversight(&self) -> &Oversight {
         &self.running.oversight
     }

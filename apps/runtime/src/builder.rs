@@ -74,6 +74,13 @@ impl Builder {
     }
 }
 
+impl<Terms> Builder<(), Terms> {
+    /// All the app's commands. Call [`Agents::serve`] in every pass to run them.
+    pub fn commands<S>(self, commands: Commands<S>) -> Builder<S, Terms> {
+        Builder { commands, plan: self.plan, terms: PhantomData }
+    }
+}
+
 impl<S, Terms> Builder<S, Terms> {
     /// Listens on a Unix socket and loopback HTTP, and asks the app's user about each new caller.
     /// A headless app has nobody to ask, and refuses them.
@@ -90,6 +97,7 @@ impl<S, Terms> Builder<S, Terms> {
     }
 
     /// Opens the keyed TCP port, or any free one for 0. Its key gets `grant` on every transport.
+    /// There is one such port: of this and [`Self::dev`], the last call counts.
     pub fn control_port(mut self, port: u16, grant: Grant) -> Builder<S, Open> {
         self.plan.control = Some((port, grant));
         self.open()
@@ -106,7 +114,8 @@ impl<S, Terms> Builder<S, Terms> {
         self.control_port(0, grant)
     }
 
-    /// Opens no socket. Only the app's own [sessions](Agents::session), verbs and tests come in.
+    /// For an app that only its own [sessions](Agents::session), verbs and tests call. It asks for
+    /// no socket, and takes back none that another call has asked for.
     pub fn no_sockets(self) -> Builder<S, Open> {
         self.open()
     }
@@ -127,11 +136,6 @@ impl<S, Terms> Builder<S, Terms> {
     pub fn marked_only(mut self) -> Self {
         self.plan.exposure = Exposure::MarkedOnly;
         self
-    }
-
-    /// The app's commands. Call [`Agents::serve`] in every pass to run them.
-    pub fn commands<T>(self, commands: Commands<T>) -> Builder<T, Terms> {
-        Builder { commands, plan: self.plan, terms: PhantomData }
     }
 
     /// Says that the app has commands and no interface, so that `ui.*` is refused with a hint.
@@ -190,9 +194,10 @@ impl<S, Terms> Builder<S, Terms> {
 }
 
 impl<S: 'static> Builder<S, Open> {
-    /// Opens the surface of the app that runs on `ctx`, and prints where it listens.
+    /// Opens the surface of the app that runs on `ctx`, and says on standard error where it listens.
+    /// A context gets one try.
     pub fn start(self, ctx: &Context) -> Result<Agents<S>, StartError> {
-        start::start(ctx, self.plan, self.commands)
+        start::start(ctx, self.plan, self.commands).map_err(StartError)
     }
 }
 

@@ -4,18 +4,21 @@
 #[cfg(feature = "eframe")]
 mod eframe;
 
-use std::{fmt, sync::Arc};
+use std::{
+    fmt,
+    sync::{Arc, Weak},
+};
 
 use egui::{Context, Id, Ui, Vec2};
 use parking_lot::Mutex;
 use transom_core::{BoxFuture, Grant};
 use transom_egui::Headless;
 use transom_protocol::Dispatcher;
-use transom_server::{Runtime, Server};
+use transom_server::Runtime;
 
 #[cfg(feature = "eframe")]
 pub use self::eframe::eframe_app;
-use crate::{Agents, Builder, session::Executor};
+use crate::{Agents, Builder, agents::Running, executor::Executor};
 
 /// Why an app could not be made.
 pub type AppError = Box<dyn std::error::Error + Send + Sync>;
@@ -60,6 +63,7 @@ pub(crate) struct Hosting {
 }
 
 struct Started {
+    alive: Weak<()>,
     dispatcher: Arc<Dispatcher>,
     stdio_ended: Option<BoxFuture<'static, ()>>,
 }
@@ -81,8 +85,8 @@ pub(crate) struct Hosted<'a> {
 }
 
 impl<'a> Host<'a> {
-    /// `make` sets the app up on a context, and gives the code of its interface. The screen has
-    /// this `size`, in points.
+    /// `make` sets the app up on a context, and gives the code of its interface. That code has to
+    /// keep the app's [`Agents`], if it starts any. The screen has this `size`, in points.
     pub fn new<A: FnMut(&mut Ui) + 'a>(
         size: impl Into<Vec2>,
         make: impl FnOnce(&Context) -> Result<A, AppError> + 'a,
@@ -114,7 +118,10 @@ impl<'a> Host<'a> {
             (!has_started).then(|| Builder::new("app").no_sockets().start(screen.context()));
         let stand_in = stand_in.transpose()?;
         let started = hosting.started.lock().take();
-        let Started { dispatcher, stdio_ended } = started.ok_or("the app has no surface")?;
+        let Started { dispatcher, stdio_ended, .. } =
+            started.filter(|started| started.alive.strong_count() > 0).ok_or(
+                "the app has dropped its `Agents`, which closed its surface; keep it in the app",
+            )?;
         Ok(Hosted { app, stand_in, screen, executor, dispatcher, stdio_ended, is_closed: false })
     }
 }
@@ -124,9 +131,10 @@ impl Hosting {
         ctx.data(|data| data.get_temp(Id::NULL))
     }
 
-    pub(crate) fn started(&self, dispatcher: Arc<Dispatcher>, server: Option<&Server>) {
+    pub(crate) fn started(&self, dispatcher: Arc<Dispatcher>, running: &Running) {
+        let (alive, server) = (Arc::downgrade(&running.alive), running.server.as_ref());
         let stdio_ended = server.map(|server| Box::pin(server.stdio_ended()) as BoxFuture<'_, ()>);
-        *self.started.lock() = Some(Started { dispatcher, stdio_ended });
+        *self.started.lock() = Some(Started { alive, dispatcher, stdio_ended });
     }
 }
 

@@ -13,7 +13,7 @@ use transom_policy::Oversight;
 use transom_protocol::Dispatcher;
 use transom_script::Driver;
 
-use crate::{overlay, session::Executor};
+use crate::{executor::Executor, overlay};
 
 const NAME: &str = "transom inspector";
 

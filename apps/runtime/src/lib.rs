@@ -28,12 +28,15 @@
 
 mod agents;
 mod builder;
+mod executor;
 mod host;
+mod in_app;
 #[cfg(feature = "inspector")]
 mod inspector;
 mod menu_bar;
 mod overlay;
-mod session;
+pub mod policy;
+pub mod session;
 mod shortcuts;
 mod start;
 #[cfg(feature = "testing")]
@@ -48,11 +51,8 @@ pub use host::eframe_app;
 pub use host::{AppError, Host};
 pub use session::{Pending, Session};
 pub use start::StartError;
-/// The typed requests and replies of a [`Session`].
-pub use transom_core as core;
-pub use transom_core::{Capability, Channel, Grant, Job, Policy, Request, Tier};
+pub use transom_core::{Capability, Channel, Error, Grant, Job, Policy, Request, Tier};
 pub use transom_marks::{AgentExt, Mark, Role, mark, row};
-pub use transom_policy as policy;
 pub use transom_protocol::{Command, Commands, Failure, Library, Logs, Needs, NoParams};
 #[cfg(feature = "mcp")]
 pub use transom_server::ToolSet;

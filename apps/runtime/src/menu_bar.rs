@@ -38,7 +38,7 @@ fn entry<'a>(ui: &mut Ui, entry: &'a MenuEntry) -> Option<&'a str> {
                 button = button.selected(checked);
             }
             if let Some(keys) = accelerator {
-                let key = if cfg!(target_os = "macos") { "Cmd+" } else { "Ctrl+" };
+                let key = if ui.os().is_mac() { "Cmd+" } else { "Ctrl+" };
                 button = button.shortcut_text(keys.replace("Mod+", key));
             }
             // Being greyed out or ticked can follow content.

@@ -11,10 +11,11 @@ mod prompt;
 mod unlocked;
 mod words;
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use egui::{Context, Id, RawInput, Rect, Response, Ui, UiBuilder, ViewportId};
 use parking_lot::Mutex;
+use transom_egui::AT_ONCE;
 use transom_marks::{Mark, record::Recorder};
 use transom_policy::{Consent, Oversight, Prompt};
 
@@ -38,10 +39,7 @@ struct Views {
 impl Overlay {
     pub(crate) fn install(ctx: &Context, oversight: Oversight, plan: &Plan) {
         let host = ctx.clone();
-        // One frame, where no delay at all would bring two.
-        oversight.on_change(move || {
-            host.request_repaint_after_for(Duration::from_nanos(1), ViewportId::ROOT);
-        });
+        oversight.on_change(move || host.request_repaint_after_for(AT_ONCE, ViewportId::ROOT));
         let configuration =
             oversight.consent().map(|_| Configuration::new(&plan.offer.name, plan.bridge));
         ctx.add_plugin(Self(Arc::new(Mutex::new(Views {

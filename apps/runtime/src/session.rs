@@ -1,30 +1,27 @@
-//! Callers inside the app.
+//! Callers inside the app, and their typed requests and replies.
 
-use std::{
-    fmt,
-    ops::Deref,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
-    time::Duration,
-};
+use std::{fmt, time::Duration};
 
 use egui::Context;
 use futures_util::{Stream, StreamExt, stream};
 use tokio::{runtime::Handle, sync::oneshot, task::AbortHandle};
-use transom_core::{
-    Access, Channel, Clock, Error, Filter, Grant, Peer, Polled, Request, Subscription,
+use transom_core::{Access, Error, Grant, Order, Peer, Request, Surface, Task};
+pub use transom_core::{
+    Act, Actor, Button, Click, CommandError, Condition, Description, Detail, Event, Filter, Keys,
+    Modifiers, Moment, Outcome, Picture, Point, Polled, Property, Reading, Rect, Ref, Role,
+    Screenshot, ScreenshotQuery, Search, Setting, Snapshot, SnapshotQuery, Subscription, Target,
+    Value, Verb, Version, Waited,
 };
-use transom_server::Runtime;
+use transom_protocol::Fault;
 
-/// A caller inside the app. It calls the same surface as any other, with no socket.
+/// A caller inside the app. It calls the same surface as any other, with no socket, and the user
+/// sees what it does in the activity panel.
 ///
-/// Its reads and acts are those of [`Access`]. They are asynchronous, since an act needs the UI
-/// thread to go on: start them with [`spawn`](Self::spawn), and look for the result in later passes.
+/// Its calls are asynchronous, since an act needs the UI thread to go on: start them with
+/// [`spawn`](Self::spawn), and look for the result in later passes.
 ///
 /// ```no_run
-/// use transom::core::{Act, Target};
+/// use transom::session::{Act, Target};
 ///
 /// # fn run(agents: &transom::Agents) {
 /// let session = agents.session("Autofill", transom::Grant::OPERATOR);
@@ -34,7 +31,7 @@ use transom_server::Runtime;
 #[derive(Clone)]
 pub struct Session {
     access: Access,
-    executor: Executor,
+    runtime: Handle,
     ctx: Context,
 }
 
@@ -45,24 +42,18 @@ pub struct Pending<T> {
     task: AbortHandle,
 }
 
-/// Where a surface's futures run.
-#[derive(Clone)]
-pub(crate) struct Executor {
-    pub(crate) clock: Arc<dyn Clock>,
-    pub(crate) handle: Handle,
-    /// A test's runtime has no thread, and serves no socket.
-    pub(crate) runtime: Option<Runtime>,
-}
+/// Ends its subscription when it is dropped.
+struct Subscribed(Access, Subscription);
 
-impl Executor {
-    pub(crate) fn on(runtime: Runtime) -> Self {
-        Self { clock: runtime.clock(), handle: runtime.handle().clone(), runtime: Some(runtime) }
-    }
+#[derive(PartialEq)]
+enum Kind {
+    Read,
+    Act,
 }
 
 impl Session {
-    pub(crate) fn new(access: Access, executor: Executor, ctx: Context) -> Self {
-        Self { access, executor, ctx }
+    pub(crate) fn new(surface: &Surface, peer: Peer, runtime: Handle, ctx: Context) -> Self {
+        Self { access: surface.access(Request::new(peer, "session")), runtime, ctx }
     }
 
     /// Runs `work` off the UI thread, and asks for a frame when it is done.
@@ -72,7 +63,7 @@ impl Session {
     {
         let ((done, result), ctx, work) =
             (oneshot::channel(), self.ctx.clone(), work(self.clone()));
-        let task = self.executor.handle.spawn(async move {
+        let task = self.runtime.spawn(async move {
             if done.send(work.await).is_ok() {
                 ctx.request_repaint();
             }
@@ -80,13 +71,93 @@ impl Session {
         Pending { result, task: task.abort_handle() }
     }
 
-    /// The events from now on, as they come. The stream ends after its first error.
+    /// What it may do now.
+    pub fn grant(&self) -> Result<Grant, Error> {
+        self.access.grant()
+    }
+
+    /// Gets `wanted` on top of what it has, if the user agrees within `patience`.
+    pub async fn ask_for(&self, wanted: Grant, patience: Duration) -> Result<Grant, Error> {
+        self.call("agent.grant", Kind::Read, async |it| it.ask_for(wanted, patience).await).await
+    }
+
+    /// An outline of the interface.
+    pub async fn snapshot(&self, query: &SnapshotQuery) -> Result<Snapshot, Error> {
+        self.call("ui.snapshot", Kind::Read, async |it| it.snapshot(query).await).await
+    }
+
+    /// The elements that match, up to the search's limit, and how many match in all.
+    pub async fn find(&self, search: &Search) -> Result<(Vec<Description>, usize), Error> {
+        self.call("ui.find", Kind::Read, async |it| it.find(search).await).await
+    }
+
+    /// One property of one element.
+    pub async fn get(&self, target: &Target, property: Property) -> Result<Reading, Error> {
+        self.call("ui.get", Kind::Read, async |it| it.get(target, property).await).await
+    }
+
+    /// Waits until any of these holds.
+    pub async fn wait(&self, any: &[Condition], timeout: Duration) -> Result<Waited, Error> {
+        self.call("ui.wait", Kind::Read, async |it| it.wait(any, timeout).await).await
+    }
+
+    /// A picture, with what is withheld masked.
+    pub async fn screenshot(&self, query: ScreenshotQuery) -> Result<Screenshot, Error> {
+        self.call("ui.screenshot", Kind::Read, async |it| it.screenshot(query).await).await
+    }
+
+    /// The interface as it is now, for [`Self::diff`].
+    pub async fn moment(&self) -> Result<Moment, Error> {
+        self.call("ui.snapshot", Kind::Read, async |it| it.moment().await).await
+    }
+
+    /// An outline of what has changed since then.
+    pub async fn diff(&self, before: &Moment) -> Result<String, Error> {
+        self.call("ui.snapshot", Kind::Read, async |it| it.diff(before).await).await
+    }
+
+    /// Does what a person could do with the pointer or the keyboard.
+    pub async fn act(&self, act: Act) -> Result<(), Error> {
+        self.call(method_of(&act), Kind::Act, async |it| it.act(act).await).await
+    }
+
+    /// Runs one of the app's commands, and gives its result.
+    pub async fn execute(
+        &self,
+        command: &str,
+        params: &serde_json::Value,
+    ) -> Result<serde_json::Value, Error> {
+        let order = Order { task: Task::Command(command.to_owned()), params: params.to_string() };
+        let result = self.call("engine.execute", Kind::Act, async |it| it.order(order).await);
+        serde_json::from_str(&result.await?).map_err(|error| {
+            Error::limit(format!("{command} ran, but its result cannot be read: {error}"))
+        })
+    }
+
+    /// Asks the app to close, and says whether it will.
+    pub async fn quit(&self) -> Result<bool, Error> {
+        self.call("app.quit", Kind::Act, async |it| it.quit(false).await).await
+    }
+
+    /// Runs several calls so that they can share a frame. `steps` must use the session that it is
+    /// given, and must not block: the UI thread runs it between one act and the next.
+    pub async fn in_one_frame<F>(&self, steps: impl FnOnce(Self) -> F) -> F::Output
+    where
+        F: Future<Output: Send> + Send + 'static,
+    {
+        self.access.in_one_frame(|access| steps(Self { access, ..self.clone() })).await
+    }
+
+    /// The events from now on, as they come. The stream ends after its first error. If it is not
+    /// read for five minutes, an error is what comes next.
     pub async fn events(
         &self,
         filter: Filter,
     ) -> Result<impl Stream<Item = Result<Polled, Error>> + Send + use<>, Error> {
-        let subscription = Subscribed(self.access.clone(), self.access.subscribe(filter).await?);
-        let polls = stream::unfold(Some(subscription), async |subscribed| {
+        let subscribed = self.call("events.subscribe", Kind::Read, async |it| {
+            Ok(Subscribed(it.clone(), it.subscribe(filter).await?))
+        });
+        let polls = stream::unfold(Some(subscribed.await?), async |subscribed| {
             let Subscribed(access, subscription) = subscribed.as_ref()?;
             let polled = access.poll(*subscription, Duration::from_mins(1), usize::MAX, None).await;
             let goes_on = polled.is_ok();
@@ -94,27 +165,43 @@ impl Session {
         });
         Ok(polls.filter(|polled| std::future::ready(*polled != Ok(Polled::default()))))
     }
-}
 
-impl Deref for Session {
-    type Target = Access;
-
-    fn deref(&self) -> &Access {
-        &self.access
+    /// Starts to queue events, for a caller that would rather [poll](Self::poll) than have a stream.
+    pub async fn subscribe(&self, filter: Filter) -> Result<Subscription, Error> {
+        self.call("events.subscribe", Kind::Read, async |it| it.subscribe(filter).await).await
     }
-}
 
-struct Subscribed(Access, Subscription);
+    /// Takes the queued events, waiting up to `timeout` for the first. A subscription that is not
+    /// polled for five minutes ends.
+    pub async fn poll(&self, of: Subscription, timeout: Duration) -> Result<Polled, Error> {
+        let poll = async |it: &Access| it.poll(of, timeout, usize::MAX, None).await;
+        self.call("events.poll", Kind::Read, poll).await
+    }
 
-impl Drop for Subscribed {
-    fn drop(&mut self) {
-        // It may have ended already.
-        let _ = self.0.unsubscribe(self.1);
+    /// Ends a subscription.
+    pub fn unsubscribe(&self, subscription: Subscription) -> Result<(), Error> {
+        self.access.unsubscribe(subscription)
+    }
+
+    /// Each call is a request of its own, which the log shows under the protocol's name for it.
+    async fn call<T>(
+        &self,
+        method: &str,
+        kind: Kind,
+        work: impl AsyncFnOnce(&Access) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let access = self.access.for_method(method);
+        let result = work(&access).await;
+        let fault = result.as_ref().err().cloned().map(Fault::from);
+        let refusal = fault.as_ref().map(|fault| fault.kind().unwrap_or("unauthorized"));
+        access.record(kind == Kind::Read, refusal);
+        result
     }
 }
 
 impl<T> Pending<T> {
-    /// The result, once: in the first call after the work is done. It never blocks.
+    /// The result, once: in the first call after the work is done. It never blocks. Work that
+    /// panics gives none.
     pub fn take(&mut self) -> Option<T> {
         self.result.try_recv().ok()
     }
@@ -126,22 +213,27 @@ impl<T> Drop for Pending<T> {
     }
 }
 
-/// A new caller. Its token carries its grant, and counts only on the channel that no socket has.
-pub(crate) fn peer(name: &str, grant: Grant) -> Peer {
-    static SESSIONS: AtomicU64 = AtomicU64::new(0);
-    let mut peer = Peer::new(Channel::InApp);
-    peer.client = Some(name.to_owned());
-    peer.token = Some(format!("{}:{grant}", SESSIONS.fetch_add(1, Ordering::Relaxed)));
-    peer
+impl Drop for Subscribed {
+    fn drop(&mut self) {
+        // It may have ended already.
+        let _ = self.0.unsubscribe(self.1);
+    }
 }
 
-pub(crate) fn request(name: &str, grant: Grant) -> Request {
-    Request::new(peer(name, grant), "session")
-}
-
-pub(crate) fn policy(Request { peer, .. }: &Request) -> Grant {
-    let token = peer.token.as_deref().filter(|_| peer.channel == Channel::InApp);
-    token.and_then(|token| token.split_once(':')?.1.parse().ok()).unwrap_or_default()
+fn method_of(act: &Act) -> &'static str {
+    match act {
+        Act::Click { .. } => "ui.click",
+        Act::Hover { .. } => "ui.hover",
+        Act::Drag { .. } => "ui.drag",
+        Act::Scroll { .. } => "ui.scroll",
+        Act::ScrollIntoView { .. } => "ui.scroll_into_view",
+        Act::Focus { .. } => "ui.focus",
+        Act::Fill { .. } => "ui.fill",
+        Act::Type { .. } => "ui.type",
+        Act::SetCaret { .. } => "ui.set_caret",
+        Act::SetValue { .. } => "ui.set_value",
+        Act::Press { .. } => "ui.press",
+    }
 }
 
 impl fmt::Debug for Session {

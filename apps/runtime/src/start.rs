@@ -14,25 +14,26 @@ use crate::{
     Agents,
     agents::Running,
     builder::Plan,
+    executor::Executor,
     host::{Hosting, Pipe, Role},
+    in_app,
     overlay::Overlay,
-    session::{self, Executor},
 };
 
 /// Why an app's surface did not open.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum StartError {
-    /// A socket, a file or the thread is not to be had.
+#[error(transparent)]
+pub struct StartError(pub(crate) Cause);
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Cause {
     #[error(transparent)]
     Server(#[from] transom_server::StartError),
-    /// A command is declared wrongly.
     #[error(transparent)]
     Commands(#[from] RegistryError),
-    /// What was given to [`allow_chord`](crate::Builder::allow_chord) is no chord.
     #[error("an allowed chord cannot be read: {0}")]
     Chord(transom_core::Error),
-    /// The context has had a surface already. Its plugin cannot be taken out again.
+    /// A plugin cannot be taken out of a context again.
     #[error("Transom has been started on this egui context before; start it once, and keep it")]
     Twice,
 }
@@ -45,14 +46,14 @@ pub(crate) fn start<S: 'static>(
     ctx: &Context,
     mut plan: Plan,
     commands: Commands<S>,
-) -> Result<Agents<S>, StartError> {
+) -> Result<Agents<S>, Cause> {
     if ctx.data(|data| data.get_temp::<Taken>(Id::NULL)).is_some() {
-        return Err(StartError::Twice);
+        return Err(Cause::Twice);
     }
     plan.offer.manifest = commands.manifest()?;
     plan.offer.has_inspector = cfg!(feature = "inspector");
     let chords = plan.chords.iter().map(|chord| chord.parse()).collect::<Result<_, _>>();
-    let chords = chords.map_err(StartError::Chord)?;
+    let chords = chords.map_err(Cause::Chord)?;
     let catalog = Catalog { commands: plan.offer.manifest.rules(), chords };
 
     let hosting = Hosting::of(ctx);
@@ -85,6 +86,7 @@ pub(crate) fn start<S: 'static>(
         surface,
         oversight,
         executor,
+        alive: Arc::default(),
     };
 
     if let Some((options, runtime)) = options.zip(running.executor.runtime.as_ref()) {
@@ -95,7 +97,7 @@ pub(crate) fn start<S: 'static>(
         running.server = Some(server);
     }
     if let Some(hosting) = hosting {
-        hosting.started(dispatcher, running.server.as_ref());
+        hosting.started(dispatcher, &running);
     }
     Ok(Agents::new(ctx.clone(), running, commands, plan.offer.manifest))
 }
@@ -140,8 +142,8 @@ fn transports(plan: &Plan, role: Role) -> Option<Options> {
     }
 }
 
-fn oversight(plan: &mut Plan, role: Role, executor: &Executor) -> Result<Oversight, StartError> {
-    let mut known = FirstOf::new().or(session::policy);
+fn oversight(plan: &mut Plan, role: Role, executor: &Executor) -> Result<Oversight, Cause> {
+    let mut known = FirstOf::new().or(in_app::policy);
     if let Role::Piped(_, grant) = role {
         known = known.or(stdio(grant));
     }

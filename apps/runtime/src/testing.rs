@@ -1,7 +1,6 @@
 //! UI tests for an app: in process, headless, and on virtual time.
 //!
 //! ```
-//! use serde_json::json;
 //! use transom::{Host, testing::Harness};
 //!
 //! let mut count = 0;
@@ -28,8 +27,9 @@ use transom_server::TokioClock;
 pub use self::trial::{Breach, Outcomes, Tally, Trial, Twin};
 use crate::{
     AppError, Host,
+    executor::Executor,
     host::{Hosted, Role},
-    session::{self, Executor},
+    in_app,
 };
 
 /// An app under test. It opens no socket, whatever its own set-up says, and time passes only while
@@ -47,7 +47,7 @@ pub struct Caller(Peer);
 impl Caller {
     /// A new caller with this grant. The app's ceiling does not apply in a test.
     pub fn new(grant: Grant) -> Self {
-        Self(session::peer("test", grant))
+        Self(in_app::peer("test", grant))
     }
 }
 

@@ -19,10 +19,12 @@ use crate::{
 /// The verbs that give an app a command line. With clap, make this a subcommand of the app's own
 /// arguments; without, use [`Verb::from_args`].
 #[derive(Clone, Debug, Subcommand)]
+#[non_exhaustive]
 pub enum Verb {
     /// Run with no window, and speak JSON lines on standard input and output
     Serve,
     /// Run with no window, and speak MCP on standard input and output
+    #[non_exhaustive]
     Mcp {
         /// Bridge to the copy that is running, and start none
         #[arg(long)]
@@ -41,7 +43,7 @@ pub enum Verb {
         per_command: bool,
     },
     #[command(flatten)]
-    #[expect(missing_docs, reason = "clap shows each one's own help")]
+    #[doc(hidden)]
     Call(Call),
 }
 

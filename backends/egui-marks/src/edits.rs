@@ -1,4 +1,5 @@
-//! A developer's edits, as marks are told of them. Only a backend needs this.
+//! A developer's edits, as marks are told of them. It is for Transom's own backend, and is no stable
+//! API.
 
 use std::{any::Any, collections::HashMap, sync::Arc};
 

@@ -7,7 +7,7 @@ use crate::record::{Note, Recorder};
 /// Names a widget for agents. To restrict one, put a [`mark`](crate::mark) around it: by the time
 /// there is a response, the widget has been painted.
 #[expect(clippy::return_self_not_must_use, reason = "a response can be ignored")]
-pub trait AgentExt {
+pub trait AgentExt: sealed::Sealed {
     /// Gives it an id, such as `notes.add`. The id is shown whatever the tier.
     fn agent_id(self, id: impl AsRef<str>) -> Self;
 
@@ -38,6 +38,13 @@ impl AgentExt for Response {
     fn agent_command(self, id: impl AsRef<str>) -> Self {
         noted(self, |note| note.command = Some(id.as_ref().to_owned()))
     }
+}
+
+/// So that the trait can gain methods.
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for egui::Response {}
 }
 
 fn noted(response: Response, write: impl FnOnce(&mut Note)) -> Response {

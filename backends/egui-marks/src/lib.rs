@@ -15,10 +15,12 @@
 //! ```
 
 #[cfg(feature = "editing")]
+#[doc(hidden)]
 pub mod edits;
 mod ext;
 mod mark;
 mod reach;
+#[doc(hidden)]
 pub mod record;
 
 pub use egui::accesskit::Role;

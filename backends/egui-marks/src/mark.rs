@@ -127,6 +127,10 @@ impl<'a> Mark<'a> {
         Self { restriction: self.restriction.strictest(more), ..self }
     }
 
+    fn hides_in_place(&self) -> bool {
+        self.restriction.hides() && !self.popups_only
+    }
+
     fn name_as(&self, note: &mut Note, default_role: Option<Role>) {
         note.id = self.id.as_deref().map(str::to_owned).or(note.id.take());
         note.name = self.name.as_deref().map(str::to_owned).or(note.name.take());
@@ -167,7 +171,7 @@ impl<'a> Mark<'a> {
         if is_fixed {
             builder = builder.max_rect(room);
         }
-        let hides = self.restriction.hides() && !self.popups_only;
+        let hides = self.hides_in_place();
         let fills =
             hides && ui.layout().is_vertical() && !ui.is_sizing_pass() && size.x.is_finite();
         let bounded = |rect: Rect| {

@@ -1,4 +1,4 @@
-//! What the marks of one pass come to. Only a backend needs this.
+//! What the marks of one pass come to. It is for Transom's own backend, and is no stable API.
 
 use egui::{
     Context, Id, Rect, ViewportId,

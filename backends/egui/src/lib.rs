@@ -22,5 +22,5 @@ mod viewports;
 
 pub use choreography::chord_of;
 pub use headless::{Hands, Headless};
-pub use link::{EguiBackend, attach};
+pub use link::{AT_ONCE, EguiBackend, attach};
 pub use plugin::{is_agent_pass, is_inspector_open, is_pictured, show_inspector};

@@ -11,8 +11,8 @@ use transom_marks::record::Recorder;
 
 use crate::{headless::Bell, meter::Meter, plugin::AgentPlugin, timeline::Timeline, tree::Handles};
 
-/// egui answers a request with no delay by two frames, and any other by one.
-pub(crate) const AT_ONCE: Duration = Duration::from_nanos(1);
+/// The delay that asks for one frame now. egui answers a request with no delay by two.
+pub const AT_ONCE: Duration = Duration::from_nanos(1);
 
 /// The [`Backend`] of one egui context.
 #[derive(Clone)]

@@ -13,9 +13,9 @@ use serde_json::{Value, json};
 use tokio::runtime::Handle;
 use transom::{
     Builder, Grant, Host, Logs, Tier,
-    core::{BoxFuture, Channel, Peer},
     testing::{Caller, Driver, Harness},
 };
+use transom_core::{BoxFuture, Channel, Peer};
 use transom_inspector::{Link, Panel, Place};
 use transom_notes::{Data, NotesApp};
 use transom_protocol::{Call, Endpoint, Reply, reply};

@@ -3,7 +3,7 @@
 use std::{io, net::TcpListener};
 
 use serde_json::json;
-use transom::{Grant, core::is_invisible_control};
+use transom_core::{Grant, is_invisible_control};
 
 use crate::fixture::{Ran, User, assert_has};
 

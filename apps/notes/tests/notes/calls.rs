@@ -3,9 +3,12 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use transom::core::{
-    Access, Act, Condition, Error, Filter, Order, Property, ScreenshotQuery, Search, Setting,
-    SnapshotQuery, Subscription, Target, Task, Version,
+use transom::{
+    Error, Session,
+    session::{
+        Act, Condition, Filter, Property, ScreenshotQuery, Search, Setting, SnapshotQuery,
+        Subscription, Target, Version,
+    },
 };
 
 use crate::clients::{Carrier, tool_call};
@@ -75,12 +78,12 @@ impl Call {
         })
     }
 
-    pub(crate) async fn typed(&self, app: &Access) -> Result<String, Error> {
+    pub(crate) async fn typed(&self, app: &Session) -> Result<String, Error> {
         let patience = Duration::from_millis;
         let result = match self {
             _ if self.is_input() => {
                 let (before, acts) = (app.moment().await?, self.acts()?);
-                let all = |app: Access| async move {
+                let all = |app: Session| async move {
                     for act in acts {
                         app.act(act).await?;
                     }
@@ -95,9 +98,14 @@ impl Call {
                 return Ok(words(app.find(&search).await?.0.iter().map(|it| it.reference)));
             }
             Self::Commands(ids) => {
-                let orders = ids.iter().map(|id| Ok(order(id, &json!({})))).collect();
-                let results = app.orders(orders, false).await?.into_iter();
-                return Ok(words(results.collect::<Result<Vec<_>, _>>()?));
+                let (ids, mut results) = (ids.clone(), Vec::new());
+                let all = |app: Session| async move {
+                    for id in ids {
+                        results.push(app.execute(id, &json!({})).await?);
+                    }
+                    Ok(words(results))
+                };
+                return app.in_one_frame(all).await;
             }
             Self::Grant => json!({ "grant": app.grant()? }),
             Self::AskFor(more) => {
@@ -112,13 +120,13 @@ impl Call {
                 let picture = app.screenshot(ScreenshotQuery::default()).await?.picture;
                 json!({ "width": picture.width, "height": picture.height() })
             }
-            Self::Execute(id, params) => app.order(order(id, params)).await?.parse().unwrap(),
+            Self::Execute(id, params) => app.execute(id, params).await?,
             Self::Subscribe(target) => {
                 let filter = Filter { target: Some(target.parse()?), ..Filter::default() };
                 json!({ "subscription": app.subscribe(filter).await? })
             }
             Self::Poll(number) => {
-                json!(app.poll(Subscription(*number), patience(0), 99, None).await?)
+                json!(app.poll(Subscription(*number), patience(0)).await?)
             }
             Self::Unsubscribe(number) => {
                 app.unsubscribe(Subscription(*number)).map(|()| json!({}))?
@@ -207,10 +215,6 @@ impl Call {
             _ => result.to_string(),
         }
     }
-}
-
-fn order(id: &str, params: &Value) -> Order {
-    Order { task: Task::Command(id.to_owned()), params: params.to_string() }
 }
 
 fn text(value: &Value) -> String {

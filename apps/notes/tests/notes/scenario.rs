@@ -82,7 +82,7 @@ fn in_app() -> Transcript {
         let _work = session.spawn(async move |app| done.send(call.typed(&app).await));
         reply.recv_timeout(PATIENCE).unwrap().map_err(|error| error.to_string())
     });
-    let _quitting = session.spawn(async |app| app.quit(false).await);
+    let _quitting = session.spawn(async |app| app.quit().await);
     app.join().unwrap();
     transcript
 }

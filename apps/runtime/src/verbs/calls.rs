@@ -15,16 +15,13 @@ use transom_protocol::{CommandInfo, Fault, Object, VersionInfo};
 use transom_script::{Driver, json_line, one_line, plain};
 use transom_server::Runtime;
 
-use crate::{
-    Host,
-    host::Role,
-    session::{self, Executor},
-};
+use crate::{Host, executor::Executor, host::Role, in_app};
 
 const MAX_INPUT_BYTES: u64 = 64 << 20;
 
 /// The verbs that make one call. Each runs on a fresh copy of the app, with no window.
 #[derive(Clone, Debug, Subcommand)]
+#[non_exhaustive]
 pub enum Call {
     /// List the commands
     Commands {
@@ -93,7 +90,7 @@ impl Call {
         let run = || {
             let runtime = Runtime::new()?;
             let mut app = host.make(Role::Called, Executor::on(runtime.clone()))?;
-            let peer = session::peer("command line", grant);
+            let peer = in_app::peer("command line", grant);
             let driver = Driver::new(app.dispatcher.clone(), peer, app.executor.clock.clone());
             Ok::<_, crate::AppError>(runtime.block_on(app.beside(self.answer(&driver))))
         };

@@ -44,7 +44,7 @@ impl Mark<'_> {
         let unedited = Look::default();
         let look = brief.as_ref().and_then(|brief| brief.look.as_deref());
         let look = look.inspect(|_| Editor::watch_panels(ui)).unwrap_or(&unedited);
-        let hides = self.restriction.hides() && !self.popups_only;
+        let hides = self.hides_in_place();
         let held = brief.as_ref().filter(|it| hides && it.moves_layout).map(|it| self.held(ui, it));
         let (width, height) =
             (look.width.or(held.map(|it| it.x)), look.height.or(held.map(|it| it.y)));

@@ -267,7 +267,7 @@ fn describe_and_inspect_say_what_can_be_edited() {
 
 #[test]
 fn a_client_reads_inspections_back_into_the_cores_types() {
-    use transom::core::edit::{Inspection, Property, Value};
+    use transom_core::edit::{Inspection, Property, Value};
 
     let mut app = workshop();
     app.edit(insert("tray", "label", Some("New"), "end"));

@@ -7,7 +7,7 @@ use futures_util::StreamExt;
 use serde_json::{Value, json};
 use transom::{
     AgentExt, Grant, Host,
-    core::{Act, Filter, Target, Verb},
+    session::{Act, Filter, Target, Verb},
     testing::{Caller, Harness},
 };
 
@@ -203,7 +203,7 @@ fn a_session_gets_events_as_a_stream_until_the_person_stops_it() {
         session.act(Act::click(Target::id("go"))).await.unwrap();
         assert_eq!(events.next().await.unwrap().unwrap().events[0].verb, Verb::Clicked);
         agents.oversight().stop_all();
-        assert_eq!(events.next().await, Some(Err(transom::core::Error::Revoked)));
+        assert_eq!(events.next().await, Some(Err(transom::Error::Revoked)));
         assert_eq!(events.next().await, None);
     });
 }

@@ -20,6 +20,7 @@ mod recording;
 mod reference;
 mod refs;
 mod refusals;
+mod sessions;
 mod text;
 mod toolkit;
 mod twin;

@@ -13,9 +13,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 use tracing_subscriber::prelude::*;
 use transom::{
-    AgentExt, Builder, Command, Commands, Failure, Grant, Logs, Needs, NoParams, Open, Policy,
-    Request, Tier,
-    core::{Act, Admission, Deed, Error, Target},
+    AgentExt, Builder, Command, Commands, Error, Failure, Grant, Logs, Needs, NoParams, Open,
+    Policy, Request, Tier,
+    policy::{Admission, Deed},
+    session::{Act, Target},
 };
 
 use crate::fixture::{App, app_with, assert_has, terms};

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use eframe::egui::{Context, Pos2, RawInput, Rect};
 use transom::{
     Agents, AppError, Builder, Folders, Grant, Session,
-    core::{Filter, Property, SnapshotQuery, Target},
+    session::{Filter, Property, SnapshotQuery, Target},
 };
 
 use crate::{
