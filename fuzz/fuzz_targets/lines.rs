@@ -51,7 +51,8 @@ fn bare(line: &[u8]) -> &[u8] {
 /// The replies and the calls that come of `input`, when it arrives `chunk` bytes at a time.
 fn serve(input: &[u8], chunk: usize) -> (String, Vec<(String, Object)>) {
     let recorder = Arc::<Recorder>::default();
-    let limits = Limits { max_line: MAX_LINE, ..Limits::default() };
+    let mut limits = Limits::default();
+    limits.max_line = MAX_LINE;
     let service = Service::new(recorder.clone()).with_limits(limits);
     let ((mut near, far), mut output) = (tokio::io::duplex(chunk), Vec::new());
     let sending = async move { near.write_all(input).await };

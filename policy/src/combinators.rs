@@ -127,7 +127,7 @@ impl<P: Policy> Policy for Capped<P> {
 pub(crate) fn forbid_beyond(cap: Grant, wanted: Grant) -> Result<(), Error> {
     match wanted - cap {
         Grant::NOTHING => Ok(()),
-        missing => Err(Error::Forbidden { doing: "this request".to_owned(), missing }),
+        missing => Err(Error::forbidden("this request", missing)),
     }
 }
 

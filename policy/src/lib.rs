@@ -1,5 +1,7 @@
 //! Policies for Transom: fixed grants, JWT, consent and the activity log.
 //!
+//! This crate is a part of `transom`, which offers it as `transom::policy`.
+//!
 //! The parts nest. [`FirstOf`] lists who is admitted outright, and [`Oversight`] puts the consent
 //! prompt, the activity log and the person's controls around that:
 //!

@@ -2,6 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
+const PREFIX: &str = "transom_pair_";
+
 /// A random token that a client makes for itself. It opens nothing until the user approves it, and
 /// is the only unknown token that may raise a prompt.
 ///
@@ -15,17 +17,14 @@ use std::{fmt, str::FromStr};
 pub struct PairingToken(String);
 
 impl PairingToken {
-    /// What every pairing token starts with.
-    pub const PREFIX: &str = "transom_pair_";
-
     /// A new token of 256 random bits.
     pub fn generate() -> Self {
-        Self(format!("{}{}", Self::PREFIX, hex::encode(rand::random::<[u8; 32]>())))
+        Self(format!("{PREFIX}{}", hex::encode(rand::random::<[u8; 32]>())))
     }
 
-    /// Whether `text` is the prefix, then 32 to 128 ASCII letters, digits, `-` or `_`.
+    /// Whether `text` is `transom_pair_`, then 32 to 128 ASCII letters, digits, `-` or `_`.
     pub fn recognises(text: &str) -> bool {
-        text.strip_prefix(Self::PREFIX).is_some_and(|random| {
+        text.strip_prefix(PREFIX).is_some_and(|random| {
             (32..=128).contains(&random.len())
                 && random.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
         })
@@ -56,9 +55,6 @@ impl fmt::Debug for PairingToken {
 
 /// Text that does not have the form of a [`PairingToken`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "not a pairing token; use {} followed by 32 to 128 random letters, digits, - or _",
-    PairingToken::PREFIX
-)]
+#[error("not a pairing token; use {PREFIX} followed by 32 to 128 random letters, digits, - or _")]
 #[non_exhaustive]
 pub struct NotAPairingToken;

@@ -7,7 +7,7 @@ mod steps;
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
-use transom_core::edit::Journal;
+use transom_core::{Error, edit::Journal};
 use transom_protocol::{Fault, Kind, Method, Reply};
 
 use crate::{link::COMMANDS, outline};
@@ -186,7 +186,8 @@ fn picture(picture: Picture<'_>) -> Answer {
 
 fn read<'a, T: Deserialize<'a>>(result: &'a RawValue) -> Result<T, Fault> {
     serde_json::from_str(result.get()).map_err(|error| {
-        Fault::new(format!("unsupported: the app's reply cannot be read ({error}); update Transom"))
+        Error::unsupported(format!("the app's reply cannot be read ({error}); update Transom"))
+            .into()
     })
 }
 

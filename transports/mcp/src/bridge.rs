@@ -139,6 +139,5 @@ impl Bridge {
 }
 
 fn not_run(kind: &str, cause: impl fmt::Display) -> Fault {
-    let detail = json!({ "kind": kind, "outcome": Outcome::NotRun });
-    Fault { message: format!("{kind}: {cause}"), detail: Some(detail) }
+    Fault::of_kind(kind, cause).with("outcome", json!(Outcome::NotRun))
 }

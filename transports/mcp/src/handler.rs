@@ -42,6 +42,9 @@ version_conflict: someone else changed the field; keep their text.";
 
 const MAX_NAME_CHARS: usize = 256;
 
+/// MCP has an application put its own codes outside the range that JSON-RPC reserves.
+const REFUSED: ErrorCode = ErrorCode(1);
+
 type Context = RequestContext<RoleServer>;
 
 pub(crate) struct Handler {
@@ -256,5 +259,5 @@ fn check_uri(uri: &str) -> Result<(), ErrorData> {
 }
 
 fn refusal(fault: Fault) -> ErrorData {
-    ErrorData::new(ErrorCode::INVALID_REQUEST, fault.message, fault.detail)
+    ErrorData::new(REFUSED, fault.message, fault.detail)
 }

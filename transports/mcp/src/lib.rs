@@ -10,6 +10,7 @@
 //! | `bridge` | `bridge`: MCP on stdio, for an app that runs by itself |
 //! | `client` | `client`: a small MCP client, for examples and tests |
 //!
+//! This crate is a part of `transom`, whose `mcp` feature is all that an egui app needs.
 //! All futures here need a tokio runtime with I/O and time enabled.
 
 mod answer;
@@ -25,6 +26,7 @@ mod link;
 mod outline;
 mod plan;
 mod server;
+mod streams;
 mod tools;
 
 pub use server::Server;

@@ -34,6 +34,7 @@ const CORE: &[&str] = &[
 ///
 /// In text: `all`, `core` or `per-command`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ToolSet {
     /// Every standard tool.
     #[default]

@@ -1,5 +1,7 @@
 //! Starts the chosen Transom transports for any surface, on a thread of their own.
 //!
+//! This crate is a part of `transom`. Name it only to serve a backend of your own.
+//!
 //! It takes two steps, because a surface needs a clock before there is an endpoint to serve.
 //!
 //! ```no_run
@@ -31,4 +33,4 @@ pub use runtime::Runtime;
 pub use server::Server;
 #[cfg(feature = "mcp")]
 pub use transom_mcp::ToolSet;
-pub use transom_wire::{AppId, Endpoints, Folders, Limits, Service};
+pub use transom_wire::{AppId, Endpoints, Folders, Limits};

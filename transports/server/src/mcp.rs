@@ -2,8 +2,9 @@
 
 use std::{io, sync::Arc};
 
-use transom_mcp::ToolSet;
 use transom_wire::Service;
+
+use crate::Options;
 
 /// An MCP server that stops with the service, and whose calls end as the service's do.
 pub(crate) struct Mcp {
@@ -12,8 +13,9 @@ pub(crate) struct Mcp {
 }
 
 impl Mcp {
-    pub(crate) fn new(service: &Service, tools: ToolSet) -> Self {
-        let server = transom_mcp::Server::new(Arc::new(service.clone()), tools);
+    pub(crate) fn new(service: &Service, options: &Options) -> Self {
+        let server = transom_mcp::Server::new(Arc::new(service.clone()), options.tools)
+            .with_max_line(options.limits.max_line);
         Self { server, service: service.clone() }
     }
 

@@ -73,7 +73,7 @@ impl Sockets {
             let listener = transom_wire::HttpPort::bind(port).map_err(unavailable(port))?;
             self.endpoints.http = Some(listener.url());
             #[cfg(feature = "mcp")]
-            let serving = Mcp::new(&self.service, options.tools).serve_http(listener);
+            let serving = Mcp::new(&self.service, options).serve_http(listener);
             #[cfg(not(feature = "mcp"))]
             let serving = listener.serve(self.service.clone());
             self.serving.push(Box::pin(serving));
@@ -89,7 +89,7 @@ fn serve_stdio(options: &Options, service: Service) -> Option<BoxFuture<'static,
             service.serve_pipe(input, output).await
         }),
         #[cfg(feature = "mcp")]
-        Stdio::Mcp => Box::pin(Mcp::new(&service, options.tools).serve_stdio()),
+        Stdio::Mcp => Box::pin(Mcp::new(&service, options).serve_stdio()),
     })
 }
 

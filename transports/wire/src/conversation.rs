@@ -6,9 +6,9 @@ use transom_protocol::Fault;
 
 use crate::{
     Service,
-    lines::{Line, Lines},
+    lines::{Line, Lines, too_long},
     listener::{Dialect, Farewell},
-    message::{Message, fault_line, reply_line, too_long},
+    message::{Message, fault_line, reply_line},
     seats::{Refusal, Seat},
 };
 

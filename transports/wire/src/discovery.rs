@@ -44,6 +44,7 @@ pub struct InvalidAppId(String);
 
 /// Where an app listens. It displays as one line, for the app to print.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Endpoints {
     /// The control port.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -58,6 +59,7 @@ pub struct Endpoints {
 
 /// Which of the running apps is meant.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Selector {
     /// The only one.
     Any,

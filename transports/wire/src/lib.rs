@@ -5,6 +5,7 @@
 //! endpoint. [`RuntimeFiles`] tell launchers where the app listens, [`Folders`] finds it again,
 //! and a [`Client`] calls it.
 //!
+//! This crate is a part of `transom`. Name it only to write a client, or a transport of your own.
 //! All futures here need a tokio runtime with I/O and time enabled.
 
 mod client;
@@ -18,7 +19,7 @@ mod held;
 mod http;
 mod key;
 mod limits;
-mod lines;
+pub mod lines;
 mod listener;
 mod message;
 mod pipe;

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-/// The bounds on every transport. The defaults are the protocol's.
+/// The bounds on every transport. Start from the default, which is the protocol's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Limits {
     /// The longest request, in bytes: a line without its ending, or an HTTP body.
     pub max_line: usize,

@@ -2,8 +2,9 @@
 
 use std::io;
 
-use bytes::BytesMut;
+use bytes::{Bytes, BytesMut};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use transom_core::Error;
 
 /// The least room to offer a read.
 const CHUNK: usize = 8 << 10;
@@ -12,7 +13,8 @@ const CHUNK: usize = 8 << 10;
 const KEPT_CAPACITY: usize = 64 << 10;
 
 /// A stream that is read by the line. Reading is safe to cancel.
-pub(crate) struct Lines<S> {
+#[derive(Debug)]
+pub struct Lines<S> {
     stream: S,
     buffer: BytesMut,
     max_line: usize,
@@ -23,20 +25,24 @@ pub(crate) struct Lines<S> {
     ended: bool,
 }
 
-pub(crate) enum Line {
-    /// A line that is not blank, without its ending.
-    Whole(BytesMut),
+/// What [`Lines`] has read.
+#[derive(Debug)]
+pub enum Line {
+    /// A line that is not blank, with no byte order mark or white space around it.
+    Whole(Bytes),
+    /// A line past the limit. The rest of it is skipped.
     TooLong,
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin> Lines<S> {
-    pub(crate) fn new(stream: S, max_line: usize) -> Self {
+impl<S: AsyncRead + Unpin> Lines<S> {
+    /// `max_line` is in bytes, and does not count the ending.
+    pub fn new(stream: S, max_line: usize) -> Self {
         let buffer = BytesMut::new();
         Self { stream, buffer, max_line, scanned: 0, skipping: false, ended: false }
     }
 
     /// The next line, or `None` at the end. The last line needs no ending.
-    pub(crate) async fn next(&mut self) -> io::Result<Option<Line>> {
+    pub async fn next(&mut self) -> io::Result<Option<Line>> {
         loop {
             if let Some(line) = self.split_line() {
                 if std::mem::take(&mut self.skipping) {
@@ -45,8 +51,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Lines<S> {
                 if line.len() > self.max_line {
                     return Ok(Some(Line::TooLong));
                 }
-                if !without_padding(&line).is_empty() {
-                    return Ok(Some(Line::Whole(line)));
+                let text = without_padding(&line);
+                if !text.is_empty() {
+                    return Ok(Some(Line::Whole(line.slice_ref(text))));
                 }
             } else if self.ended {
                 return Ok(None);
@@ -73,7 +80,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Lines<S> {
         Ok(())
     }
 
-    pub(crate) async fn send(&mut self, line: &[u8]) -> io::Result<()> {
+    pub(crate) async fn send(&mut self, line: &[u8]) -> io::Result<()>
+    where
+        S: AsyncWrite,
+    {
         self.stream.write_all(line).await?;
         self.stream.flush().await
     }
@@ -82,7 +92,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Lines<S> {
         &self.stream
     }
 
-    fn split_line(&mut self) -> Option<BytesMut> {
+    fn split_line(&mut self) -> Option<Bytes> {
         let unscanned = self.buffer.get(self.scanned..).unwrap_or_default();
         let (length, ending) = match memchr::memchr(b'\n', unscanned) {
             Some(offset) => (self.scanned + offset, 1),
@@ -99,7 +109,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Lines<S> {
         if length > KEPT_CAPACITY && self.buffer.is_empty() {
             self.buffer = BytesMut::new();
         }
-        Some(line)
+        Some(line.freeze())
     }
 
     fn room(&self) -> usize {
@@ -113,6 +123,11 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Lines<S> {
         self.ended = read == 0;
         Ok(())
     }
+}
+
+/// The refusal of a request that is longer than `max_bytes`.
+pub fn too_long(max_bytes: usize) -> Error {
+    Error::limit(format!("the request is too long; send at most {max_bytes} bytes at a time"))
 }
 
 /// The text without white space around it, or the byte order mark that Windows shells put first.

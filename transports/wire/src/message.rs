@@ -112,12 +112,13 @@ pub(crate) fn line_of(message: &impl Serialize, size: usize) -> Vec<u8> {
     line
 }
 
-pub(crate) fn too_long(max_bytes: usize) -> Error {
-    Error::limit(format!("the request is too long; send at most {max_bytes} bytes at a time"))
+pub(crate) fn app_gone(outcome: Outcome) -> Fault {
+    Error::app_gone(Some(outcome)).into()
 }
 
-pub(crate) fn app_gone(outcome: Outcome) -> Fault {
-    Error::AppGone { outcome: Some(outcome) }.into()
+/// A fault of `kind` that says what came of the call.
+pub(crate) fn fault(kind: &str, cause: impl std::fmt::Display, outcome: Outcome) -> Fault {
+    Fault::of_kind(kind, cause).with("outcome", serde_json::json!(outcome))
 }
 
 /// Tells a member that is `null` from one that is left out.

@@ -7,8 +7,8 @@ use transom_core::{Channel, Peer};
 
 use crate::{
     Service,
-    lines::{Line, Lines},
-    message::{Message, fault_line, reply_line, too_long},
+    lines::{Line, Lines, too_long},
+    message::{Message, fault_line, reply_line},
 };
 
 impl Service {

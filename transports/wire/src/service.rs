@@ -10,14 +10,13 @@ use std::{
     time::Duration,
 };
 
-use serde_json::json;
 use tokio_util::sync::CancellationToken;
 use transom_core::{BoxFuture, Outcome, Peer};
 use transom_protocol::{Call, Endpoint, Fault, Kind, Method, Reply};
 
 use crate::{
     ControlKey, Limits, credentials,
-    message::{Message, app_gone},
+    message::{Message, app_gone, fault},
     seats::Seat,
     shares::Shares,
 };
@@ -52,11 +51,6 @@ impl Service {
     #[must_use]
     pub fn with_limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
-    }
-
-    /// What answers the calls.
-    pub fn endpoint(&self) -> &Arc<dyn Endpoint> {
-        &self.endpoint
     }
 
     /// Takes no more requests. A call under way has 100 ms to finish, and then gets `app_gone`.
@@ -139,8 +133,6 @@ pub(crate) fn takes_a_grant(method: &str) -> bool {
 }
 
 fn panicked() -> Fault {
-    Fault {
-        message: "panicked: the call hit a bug in the app; check its state before going on".into(),
-        detail: Some(json!({ "kind": "panicked", "outcome": Outcome::Unknown })),
-    }
+    let cause = "the call hit a bug in the app; check its state before going on";
+    fault("panicked", cause, Outcome::Unknown)
 }

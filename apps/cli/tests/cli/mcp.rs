@@ -22,6 +22,26 @@ async fn the_bridge_starts_before_the_app_and_then_drives_it() {
     client.close().await.unwrap();
 }
 
+/// Node gives a child sockets in place of pipes.
+#[cfg(unix)]
+#[tokio::test]
+async fn the_bridge_speaks_on_sockets_and_ends_with_them() {
+    use std::os::{fd::OwnedFd, unix::net::UnixStream};
+
+    let user = User::with_notes(Grant::OPERATOR);
+    let [(to_bridge, input), (from_bridge, output)] = [(); 2].map(|()| {
+        let (ours, theirs) = UnixStream::pair().unwrap();
+        ours.set_nonblocking(true).unwrap();
+        (tokio::net::UnixStream::from_std(ours).unwrap(), OwnedFd::from(theirs))
+    });
+    let mut bridge = user.command("mcp --dev").stdin(input).stdout(output).spawn().unwrap();
+    let client = Client::connect("test", from_bridge, to_bridge).await.unwrap();
+    let answer = client.call("ui_click", json!({ "target": "id=notes.add" })).await.unwrap();
+    assert_has(&answer.text, "Untitled");
+    client.close().await.unwrap();
+    assert!(bridge.wait().unwrap().success());
+}
+
 #[tokio::test]
 async fn without_dev_the_bridge_does_not_show_the_key() {
     let user = User::with_notes(Grant::OPERATOR);

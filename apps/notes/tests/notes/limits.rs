@@ -115,28 +115,15 @@ fn a_request_past_a_limit_is_refused_by_name_and_changes_nothing() {
 fn params_nest_a_hundred_levels_deep_and_not_two_hundred() {
     on_every_transport(|way| {
         way.refuses("ui.get", &json!({ "target": TITLE, "deep": nested(100) }), "unknown field");
-        if way.name != "mcp" {
-            way.refuses("ui.find", &json!({ "text": nested(200) }), "recursion limit");
-        }
+        way.refuses("ui.find", &json!({ "text": nested(200) }), "recursion limit");
     });
-}
-
-/// As MCP's libraries do with any line that they cannot parse.
-#[test]
-fn mcp_on_a_pipe_skips_a_line_that_nests_too_deep_and_goes_on() {
-    let user = User::new();
-    let app = user.start("mcp");
-    let deep = tool_call("ui_find", &json!({ "text": nested(200) }));
-    writeln!(app.process.stdin.as_ref().unwrap(), "{deep}").unwrap();
-    Way { carrier: Box::new(app), name: "mcp" }.title();
 }
 
 #[test]
 fn a_request_over_four_mebibytes_is_refused() {
     let long = json!({ "text": "x".repeat(4 << 20) });
     on_every_transport(|way| {
-        let words = if way.name == "mcp" { "Invalid request" } else { "at most 4194304 bytes" };
-        way.refuses("ui.find", &long, words);
+        way.refuses("ui.find", &long, "at most 4194304 bytes");
     });
 }
 

@@ -9,8 +9,8 @@ use hyper_util::rt::TokioIo;
 use serde_json::{Value, json};
 use tokio::{net::TcpStream, task::JoinSet};
 use transom_core::Grant;
-use transom_mcp::ToolSet;
-use transom_wire::{HttpPort, Service};
+use transom_mcp::{Server, ToolSet};
+use transom_wire::{HttpPort, Limits, Service};
 
 use crate::{
     app::App,
@@ -31,12 +31,18 @@ struct Response {
 
 impl Site {
     fn open() -> Self {
+        Self::under(Limits::default())
+    }
+
+    fn under(limits: Limits) -> Self {
         let app = App::under(|request: &transom_core::Request| {
             request.peer.token.as_deref().and_then(|it| it.parse().ok()).unwrap_or(Grant::NOTHING)
         });
-        let port = HttpPort::bind(0).unwrap().with_mcp(app.server(ToolSet::All).http_handler());
+        let service = Service::new(app.clone()).with_limits(limits);
+        let server = Server::new(Arc::new(service.clone()), ToolSet::All);
+        let port = HttpPort::bind(0).unwrap().with_mcp(server.http_handler());
         let address = port.address();
-        tokio::spawn(port.serve(Service::new(app.clone())));
+        tokio::spawn(port.serve(service));
         Self { app, address }
     }
 
@@ -134,6 +140,24 @@ async fn past_the_cap_the_session_that_was_used_longest_ago_ends() {
         let has_ended = site.click_in(session, "reader").await.status == StatusCode::NOT_FOUND;
         assert_eq!(has_ended, index == 1, "session {index}");
     }
+}
+
+#[tokio::test]
+async fn a_process_past_its_share_gets_429_and_nothing_runs_until_a_call_ends() {
+    let mut limits = Limits::default();
+    limits.max_calls = 1;
+    let site = Site::under(limits);
+    let click = || site.call("operator", "ui_click", json!({ "id": "add" }));
+    let refused = tokio::select! {
+        refused = async { site.app.until_called("ui.wait").await; click().await } => refused,
+        _ = site.call("reader", "ui_wait", endless_wait()) => unreachable!("the wait has ended"),
+    };
+    assert_eq!(refused.status, StatusCode::TOO_MANY_REQUESTS);
+    assert!(refused.body.contains("at most 1 calls under way"), "{}", refused.body);
+    assert!(site.app.notes().is_empty());
+
+    site.app.until_under_way(0).await;
+    assert!(click().await.body.contains("Untitled"));
 }
 
 #[tokio::test]

@@ -96,24 +96,49 @@ async fn the_rest_of_a_cancelled_batch_never_runs() {
 }
 
 #[tokio::test]
-async fn broken_and_overlong_lines_do_not_end_the_conversation() {
-    let mut raw = Raw::new(&App::granting(Grant::READER).server(ToolSet::All));
-    raw.send("\r\n{not json").await;
-    raw.send(call(1, "ui_find", &json!({ "text": "x".repeat(5 << 20) }))).await;
-    raw.send(format!("\u{feff}{}\r", call(2, "ui_find", &json!({})))).await;
-    loop {
-        let message = raw.message().await;
-        if message.get("error").is_none() {
-            return assert_eq!(message["id"], 2);
-        }
+async fn a_line_that_cannot_be_read_is_refused_under_its_id_and_the_conversation_goes_on() {
+    let server = App::granting(Grant::READER).server(ToolSet::All).with_max_line(1000);
+    let mut raw = Raw::new(&server);
+    let with = |params: &str| {
+        format!(r#"{{"jsonrpc":"2.0","method":"tools/call","params":{params},"id":7}}"#)
+    };
+    let text = |text: &str| with(&format!(r#"{{"name":"ui_find","arguments":{{"text":{text}}}}}"#));
+    let lines = [
+        ("\r\n{not json".to_owned(), None, -32700, "not a request"),
+        (text(&("[".repeat(200) + &"]".repeat(200))), Some(7), -32700, "recursion limit"),
+        (text(r#""\ud83d""#), Some(7), -32700, "hex escape"),
+        (with("[1]"), Some(7), -32600, "params"),
+        (r#"{"jsonrpc":"2.0","method":"ping","id":null}"#.to_owned(), None, -32600, "id"),
+        (format!("[{},7]", with("{}")), None, -32600, "one JSON-RPC object"),
+        (text(&format!("{:?}", "x".repeat(1000))), Some(7), -32600, "at most 1000 bytes"),
+        (text(&format!("{:?}", "x".repeat(4000))), None, -32600, "at most 1000 bytes"),
+    ];
+    for (line, id, code, words) in lines {
+        raw.send(line).await;
+        let reply = raw.message().await;
+        let error = &reply["error"];
+        assert_eq!((reply["id"].as_u64(), &error["code"]), (id, &json!(code)), "{reply}");
+        assert!(error["message"].as_str().unwrap().contains(words), "{reply}");
+
+        raw.send(format!("\u{feff}{}\r", call(2, "ui_find", &json!({})))).await;
+        let next = raw.message().await;
+        assert!(next["id"] == 2 && next["result"].is_object(), "{next}");
     }
 }
 
 #[tokio::test]
-async fn a_call_is_answered_though_the_input_ends_right_after_it() {
+async fn a_notification_that_cannot_be_read_gets_no_reply() {
+    let mut raw = Raw::new(&App::granting(Grant::READER).server(ToolSet::All));
+    raw.send(r#"{"jsonrpc":"2.0","method":"notifications/cancelled","params":"\ud83d"}"#).await;
+    assert_eq!(raw.ask(call(2, "ui_find", &json!({}))).await["id"], 2);
+}
+
+#[tokio::test]
+async fn a_call_is_answered_though_the_input_ends_right_after_it_with_no_line_ending() {
     let app = App::granting(Grant::OPERATOR);
     let mut raw = Raw::new(&app.server(ToolSet::All));
-    raw.send(call(1, "ui_click", &json!({ "id": "add" }))).await;
+    let click = call(1, "ui_click", &json!({ "id": "add" })).to_string();
+    raw.to_server.write_all(click.as_bytes()).await.unwrap();
     raw.to_server.shutdown().await.unwrap();
     assert!(raw.line().await.contains("Untitled"));
     soon(raw.serving).await.unwrap().unwrap();
@@ -175,7 +200,7 @@ async fn the_outline_is_neither_read_nor_watched_without_a_grant() {
     raw.ask(handshake(OLDER)).await;
     for method in ["resources/read", "resources/subscribe"] {
         let refused = raw.ask(older_request(1, method, &json!({ "uri": "transom://ui" }))).await;
-        assert_eq!(refused["error"]["message"], "unauthorized");
+        assert_eq!(refused["error"], json!({ "code": 1, "message": "unauthorized" }));
     }
 }
 

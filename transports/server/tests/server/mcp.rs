@@ -1,7 +1,7 @@
 //! MCP on standard input and output.
 
 use serde_json::{Value, json};
-use transom_server::{Options, ToolSet};
+use transom_server::{Limits, Options, ToolSet};
 
 use crate::child::App;
 
@@ -14,6 +14,15 @@ pub(crate) fn request(method: &str, mut params: Value) -> Value {
         }),
     );
     json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params })
+}
+
+#[test]
+fn mcp_on_stdio_keeps_to_the_apps_own_limit() {
+    let mut limits = Limits::default();
+    limits.max_line = 300;
+    let mut app = App::spawn(Options::new().mcp_stdio().limits(limits));
+    app.send_line(&request("tools/call", json!({ "name": "x".repeat(300) })));
+    assert!(app.line_with("jsonrpc").contains("at most 300 bytes"));
 }
 
 #[test]

@@ -2,14 +2,13 @@
 
 use std::{fmt, io, path::PathBuf};
 
-use serde_json::json;
 use tokio::net::TcpStream;
 use transom_core::Outcome;
 use transom_os::{owner, unix_socket};
 use transom_protocol::Fault;
 
 use super::Connection;
-use crate::{Endpoints, Limits, message::app_gone, port::loopback};
+use crate::{Endpoints, Limits, message::fault, port::loopback};
 
 /// A socket on this machine that speaks JSON lines.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,20 +41,18 @@ impl Address {
     }
 
     pub(super) async fn connect(&self) -> Result<Connection, Fault> {
-        match self.connect_if_ours().await {
-            Ok(Some(connection)) => Ok(connection),
-            Ok(None) => Err(Fault {
-                message: format!(
-                    "forbidden: {self} belongs to another user, so nothing was sent; \
+        let (kind, cause) = match self.connect_if_ours().await {
+            Ok(Some(connection)) => return Ok(connection),
+            Ok(None) => (
+                "forbidden",
+                format!(
+                    "{self} belongs to another user, so nothing was sent; \
                      check where your own app listens"
                 ),
-                detail: Some(json!({ "kind": "forbidden", "outcome": Outcome::NotRun })),
-            }),
-            Err(cause) => Err(Fault {
-                message: format!("app_gone: cannot reach {self} ({cause}); start the app"),
-                ..app_gone(Outcome::NotRun)
-            }),
-        }
+            ),
+            Err(cause) => ("app_gone", format!("cannot reach {self} ({cause}); start the app")),
+        };
+        Err(fault(kind, cause, Outcome::NotRun))
     }
 
     async fn connect_if_ours(&self) -> io::Result<Option<Connection>> {

@@ -8,8 +8,8 @@ use transom_os::{Socket, unix_socket};
 use transom_protocol::{Fault, Reply};
 
 use crate::{
-    lines::{Line, Lines, without_padding},
-    message::{app_gone, even_null},
+    lines::{Line, Lines},
+    message::{app_gone, even_null, fault},
 };
 
 /// Room for the largest screenshot, and a bound on what a broken app can make us hold.
@@ -83,18 +83,14 @@ fn parse(line: &[u8]) -> Option<Answer> {
         detail: Option<Value>,
     }
 
-    let Envelope { id, ok, result, error, detail } =
-        serde_json::from_slice(without_padding(line)).ok()?;
+    let Envelope { id, ok, result, error, detail } = serde_json::from_slice(line).ok()?;
     let reply = if ok { Ok(result?) } else { Err(Fault { message: error?, detail }) };
     let closes_socket = id.is_none() || reply.as_ref().is_err_and(Fault::is_unauthorized);
     Some(Answer { reply, closes_socket })
 }
 
 fn unreadable() -> Fault {
-    Fault {
-        message: "app_gone: what came back is not a whole reply; \
-                  check that the app still runs there, and take a new snapshot"
-            .into(),
-        ..app_gone(Outcome::Unknown)
-    }
+    let cause = "what came back is not a whole reply; \
+                 check that the app still runs there, and take a new snapshot";
+    fault("app_gone", cause, Outcome::Unknown)
 }

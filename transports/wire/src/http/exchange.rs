@@ -18,7 +18,8 @@ use super::{
 };
 use crate::{
     Service,
-    message::{AUTH, Message, reply_line, too_long},
+    lines::too_long,
+    message::{AUTH, Message, reply_line},
     seats::{Busy, Refusal, Seat},
 };
 

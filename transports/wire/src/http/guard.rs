@@ -18,16 +18,15 @@ pub(super) fn check_site<B>(request: &Request<B>, port: u16) -> Result<(), Rejec
                 && digits.parse() == Ok(port)
         })
     };
-    let refuse = |message: String| {
-        let detail = Some(serde_json::json!({ "kind": "forbidden" }));
-        Err(Rejection::new(StatusCode::FORBIDDEN, Fault { message, detail }))
+    let refuse = |cause: &str| {
+        Err(Rejection::new(StatusCode::FORBIDDEN, Fault::of_kind("forbidden", cause)))
     };
 
     let headers = request.headers();
     if !header(headers, HOST).is_some_and(is_ours)
         || !request.uri().authority().is_none_or(|target| is_ours(target.as_str()))
     {
-        return refuse(format!("forbidden: this is not the app's host; use 127.0.0.1:{port}"));
+        return refuse(&format!("this is not the app's host; use 127.0.0.1:{port}"));
     }
     let own_origin = |origin: &str| origin.strip_prefix("http://").is_some_and(is_ours);
     // A browser sends no origin for an image or a link, but it does say whose page asked.
@@ -35,7 +34,7 @@ pub(super) fn check_site<B>(request: &Request<B>, port: u16) -> Result<(), Rejec
     if !header(headers, ORIGIN).is_none_or(own_origin)
         || !header(headers, "sec-fetch-site").is_none_or(own_site)
     {
-        return refuse("forbidden: web pages may not call this app; use a local client".into());
+        return refuse("web pages may not call this app; use a local client");
     }
     Ok(())
 }

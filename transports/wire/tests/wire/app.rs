@@ -101,6 +101,12 @@ impl Endpoint for Probe {
     }
 }
 
+pub(crate) fn limits(change: impl FnOnce(&mut Limits)) -> Limits {
+    let mut limits = Limits::default();
+    change(&mut limits);
+    limits
+}
+
 pub(crate) struct App {
     pub(crate) probe: Arc<Probe>,
     pub(crate) service: Service,

@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 use tokio::{net::TcpListener, task::JoinSet};
 use transom_core::{Channel, Error, Peer};
 use transom_protocol::{Call, Endpoint, Fault, Object, result_of};
-use transom_wire::{Address, Client, ControlKey, Limits, Service};
+use transom_wire::{Address, Client, ControlKey, Service};
 
 use crate::{
-    app::{App, GRANTED, Probe, soon},
+    app::{App, GRANTED, Probe, limits, soon},
     talker::Talker,
 };
 
@@ -154,7 +154,7 @@ async fn a_call_to_an_app_that_has_closed_is_not_run() {
 
 #[tokio::test]
 async fn a_refusal_of_the_connection_is_passed_on_and_the_next_call_connects_anew() {
-    let app = App::with(Limits { max_line: 200, ..Limits::default() });
+    let app = App::with(limits(|it| it.max_line = 200));
     let client = keyed(&app);
     assert_eq!(call(&client, &"x".repeat(200)).await.unwrap_err().kind(), Some("limit"));
     assert_eq!(call(&client, "ping").await, Ok(json!("pong")));
@@ -163,7 +163,7 @@ async fn a_refusal_of_the_connection_is_passed_on_and_the_next_call_connects_ane
 #[tokio::test]
 async fn on_pipes_a_refusal_is_survived_and_a_dropped_call_is_the_last() {
     let probe = Probe::new();
-    let limits = Limits { max_line: 200, ..Limits::default() };
+    let limits = limits(|it| it.max_line = 200);
     let service = Service::new(probe.clone()).with_limits(limits);
     let ((from_app, output), (input, to_app)) = (tokio::io::duplex(64), tokio::io::duplex(4096));
     tokio::spawn(async move { service.serve_pipe(input, output).await });

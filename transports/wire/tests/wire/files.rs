@@ -18,7 +18,9 @@ fn announce(folders: &Folders, id: &str, port: u16) -> (RuntimeFiles, ControlKey
         (RuntimeFiles::new(folders, id.parse().unwrap()).unwrap(), ControlKey::generate());
     files.write_key(port, &key).unwrap();
     let tcp = Some(([127, 0, 0, 1], port).into());
-    files.announce(Endpoints { tcp, ..Endpoints::default() }).unwrap();
+    let mut endpoints = Endpoints::default();
+    endpoints.tcp = tcp;
+    files.announce(endpoints).unwrap();
     (files, key)
 }
 

@@ -7,7 +7,7 @@ use tokio::io::AsyncWriteExt;
 use transom_wire::{ControlKey, ControlPort, Limits};
 
 use crate::{
-    app::{App, GRANTED, PENDING, soon},
+    app::{App, GRANTED, PENDING, limits, soon},
     talker::{Talker, unauthorized},
 };
 
@@ -16,7 +16,7 @@ fn too_many() -> Value {
 }
 
 fn with_seats(max_connections: usize) -> App {
-    App::with(Limits { max_connections, ..Limits::default() })
+    App::with(limits(|it| it.max_connections = max_connections))
 }
 
 /// A request for `ping` that is exactly `length` bytes long.
@@ -106,7 +106,7 @@ async fn a_line_that_is_no_request_gets_one_error_and_nothing_after_it_runs() {
 
 #[tokio::test]
 async fn a_line_may_be_as_long_as_the_limit_and_no_longer() {
-    let app = App::with(Limits { max_line: 1000, ..Limits::default() });
+    let app = App::with(limits(|it| it.max_line = 1000));
     for ending in ["\n", "\r\n"] {
         let mut talker = app.authenticated().await;
         talker.send(padded(1000) + ending + &padded(1001) + ending + &padded(20) + ending).await;
@@ -117,7 +117,7 @@ async fn a_line_may_be_as_long_as_the_limit_and_no_longer() {
 
 #[tokio::test]
 async fn a_long_line_is_refused_before_it_ends_and_its_rest_is_drained() {
-    let limits = Limits { max_line: 1000, drain_time: Duration::from_mins(1), ..Limits::default() };
+    let limits = limits(|it| (it.max_line, it.drain_time) = (1000, Duration::from_mins(1)));
     let app = App::with(limits);
     let mut talker = app.connect().await;
     // More than the system buffers: the write succeeds only if the app reads it.
@@ -127,9 +127,10 @@ async fn a_long_line_is_refused_before_it_ends_and_its_rest_is_drained() {
 
 #[tokio::test]
 async fn draining_ends_after_so_many_bytes_or_so_much_time() {
-    let limits = Limits { max_line: 10, ..Limits::default() };
-    let by_bytes = Limits { drain_bytes: 100, drain_time: Duration::from_hours(1), ..limits };
-    let by_time = Limits { drain_time: Duration::from_millis(50), ..limits };
+    let mut by_bytes = limits(|it| it.max_line = 10);
+    let mut by_time = by_bytes;
+    (by_bytes.drain_bytes, by_bytes.drain_time) = (100, Duration::from_hours(1));
+    by_time.drain_time = Duration::from_millis(50);
     for limits in [by_bytes, by_time] {
         let app = App::with(limits);
         let mut talker = app.connect().await;
@@ -204,7 +205,7 @@ async fn calls_that_wait_for_consent_cannot_lock_out_a_key_holder() {
 #[tokio::test]
 async fn a_first_call_under_way_outlasts_newcomers_and_the_deadline() {
     let first_request = Duration::from_millis(500);
-    let app = App::with(Limits { max_connections: 1, first_request, ..Limits::default() });
+    let app = App::with(limits(|it| (it.max_connections, it.first_request) = (1, first_request)));
     let mut talker = app.connect().await;
     talker.send(format!("{}\n", json!({ "method": "hold", "token": GRANTED }))).await;
     app.probe.until_held(1).await;
@@ -218,7 +219,8 @@ async fn a_first_call_under_way_outlasts_newcomers_and_the_deadline() {
 #[tokio::test]
 async fn blank_lines_or_a_drip_of_bytes_do_not_extend_the_deadline() {
     let (first_request, drain_time) = (Duration::from_millis(100), Duration::from_millis(10));
-    let app = App::with(Limits { first_request, drain_time, ..Limits::default() });
+    let app =
+        App::with(limits(|it| (it.first_request, it.drain_time) = (first_request, drain_time)));
     let unproven = b"{\"method\":\"ping\",\"token\":\"forged\",\"params\":1}\n";
     for drip in [&b"\r\n"[..], b"{", unproven] {
         let mut talker = app.connect().await;
@@ -229,7 +231,7 @@ async fn blank_lines_or_a_drip_of_bytes_do_not_extend_the_deadline() {
 
 #[tokio::test]
 async fn only_a_connection_with_no_authorised_request_times_out() {
-    let app = App::with(Limits { first_request: Duration::from_millis(500), ..Limits::default() });
+    let app = App::with(limits(|it| it.first_request = Duration::from_millis(500)));
     let mut idle = app.authenticated().await;
     assert_eq!(app.connect().await.last_reply().await["detail"]["kind"], "timeout");
     idle.assert_served().await;

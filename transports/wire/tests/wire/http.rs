@@ -5,10 +5,9 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio::io::AsyncReadExt;
 use transom_core::{Channel, Peer};
-use transom_wire::Limits;
 
 use crate::{
-    app::{App, GRANTED, PENDING, soon},
+    app::{App, GRANTED, PENDING, limits, soon},
     talker::{Talker, unauthorized},
 };
 
@@ -156,7 +155,7 @@ async fn only_json_is_taken() {
 
 #[tokio::test]
 async fn a_large_body_is_refused_whether_announced_chunked_or_sent() {
-    let limits = Limits { max_line: 100, drain_time: Duration::from_mins(1), ..Limits::default() };
+    let limits = limits(|it| (it.max_line, it.drain_time) = (100, Duration::from_mins(1)));
     let app = App::with(limits);
     assert_rejected(&app, &[("Content-Length", "101")], "", 413).await;
     let chunked = [("Content-Length", ""), ("Transfer-Encoding", "chunked")];
@@ -191,7 +190,7 @@ async fn the_mcp_handler_gets_the_body_and_the_peer_but_no_secret_header() {
 
 #[tokio::test]
 async fn a_streamed_response_arrives_in_parts_and_keeps_its_seat() {
-    let app = App::with(Limits { max_other_connections: 1, ..Limits::default() });
+    let app = App::with(limits(|it| it.max_other_connections = 1));
     let get = format!("GET /mcp HTTP/1.1\r\nHost: localhost:{}\r\n\r\n", app.http);
     let mut stream = sent(&app, &get).await;
     head(&mut stream).await;
@@ -205,7 +204,7 @@ async fn a_streamed_response_arrives_in_parts_and_keeps_its_seat() {
 
 #[tokio::test]
 async fn the_open_stream_of_a_caller_with_no_grant_gives_way() {
-    let app = App::with(Limits { max_other_connections: 1, ..Limits::default() });
+    let app = App::with(limits(|it| it.max_other_connections = 1));
     let (host, bearer) = (format!("localhost:{}", app.http), format!("Bearer {PENDING}"));
     let get = format!("GET /mcp HTTP/1.1\r\nHost: {host}\r\nAuthorization: {bearer}\r\n\r\n");
     let mut stream = sent(&app, &get).await;
@@ -216,7 +215,7 @@ async fn the_open_stream_of_a_caller_with_no_grant_gives_way() {
 
 #[tokio::test]
 async fn silent_connections_give_way() {
-    let app = App::with(Limits { max_other_connections: 1, ..Limits::default() });
+    let app = App::with(limits(|it| it.max_other_connections = 1));
     let mut silent = Talker::to_port(app.http).await;
     assert_eq!(fetch(&app, &post(&app, "/rpc", &[], PING)).await.status, 200);
     assert_eq!(response(&mut silent).await.status, 503);
@@ -224,7 +223,7 @@ async fn silent_connections_give_way() {
 
 #[tokio::test]
 async fn slow_headers_and_bodies_run_out_of_time_also_on_later_requests() {
-    let app = App::with(Limits { first_request: Duration::from_millis(500), ..Limits::default() });
+    let app = App::with(limits(|it| it.first_request = Duration::from_millis(500)));
     let (whole, half_head) = (post(&app, "/rpc", &[], PING), "POST /rpc HTTP/1.1\r\n");
     let half_body = post(&app, "/rpc", &[("Content-Length", "50")], "{");
     let mut first_head = sent(&app, half_head).await;

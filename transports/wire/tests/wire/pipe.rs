@@ -4,16 +4,16 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::Value;
 use tokio::io::AsyncWriteExt;
 use transom_core::Channel;
-use transom_wire::{Limits, Service};
+use transom_wire::Service;
 
-use crate::app::{Probe, soon};
+use crate::app::{Probe, limits, soon};
 
 const MAX_LINE: usize = 40;
 const PING: &str = r#"{"method":"ping"}"#;
 
 /// The result or kind of error of each reply to `input`, which arrives `chunk` bytes at a time.
 async fn outcomes(input: &[u8], chunk: usize) -> Vec<Value> {
-    let limits = Limits { max_line: MAX_LINE, ..Limits::default() };
+    let limits = limits(|it| it.max_line = MAX_LINE);
     let service = Service::new(Probe::new()).with_limits(limits);
     let ((mut sender, receiver), mut output) = (tokio::io::duplex(chunk), Vec::new());
     let send = async move { sender.write_all(input).await };

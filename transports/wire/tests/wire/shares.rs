@@ -5,10 +5,9 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use transom_core::{Channel, Peer};
 use transom_protocol::{Call, Endpoint, Object};
-use transom_wire::Limits;
 
 use crate::{
-    app::{App, soon},
+    app::{App, limits, soon},
     talker::Talker,
 };
 
@@ -25,7 +24,7 @@ fn is_past_a_limit(reply: &Value) -> bool {
 
 #[tokio::test]
 async fn calls_past_the_rate_are_refused_unrun_until_the_next_second_and_others_go_on() {
-    let app = App::with(Limits { max_calls_a_second: 5, ..Limits::default() });
+    let app = App::with(limits(|it| it.max_calls_a_second = 5));
     let mut hasty = app.authenticated().await;
     let mut served = 0;
     while !is_past_a_limit(&hasty.ask(json!({ "method": "echo" })).await) {
@@ -42,7 +41,7 @@ async fn calls_past_the_rate_are_refused_unrun_until_the_next_second_and_others_
 
 #[tokio::test]
 async fn a_call_beyond_those_under_way_is_refused_until_one_ends_and_others_go_on() {
-    let app = App::with(Limits { max_calls: 2, ..Limits::default() });
+    let app = App::with(limits(|it| it.max_calls = 2));
     let mut greedy = app.authenticated().await;
     let mut holding = vec![app.authenticated().await, app.authenticated().await];
     for talker in &mut holding {
