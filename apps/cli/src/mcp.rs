@@ -32,8 +32,9 @@ pub(crate) struct Mcp {
 
 impl Mcp {
     pub(crate) fn run(self, choice: &Choice) -> Result<(), Error> {
-        let Self { dev, profile, tools } = self;
-        let options = Options { app: choice.selector()?, dev, profile, tools, folders: None };
+        let mut options = Options::default();
+        (options.app, options.tools) = (choice.selector()?, self.tools);
+        (options.dev, options.profile) = (self.dev, self.profile);
         bridge::run(options).map_err(Error::failed)
     }
 }

@@ -72,8 +72,10 @@ impl Verb {
             Self::Mcp { attach, profile, dev, tools, per_command } => {
                 let tools = tools.or(per_command.then_some(ToolSet::PerCommand));
                 if attach {
-                    let (app, tools) = (Selector::Id(id.to_owned()), tools.unwrap_or_default());
-                    let options = bridge::Options { app, dev, profile, tools, folders: None };
+                    let mut options = bridge::Options::default();
+                    options.app = Selector::Id(id.to_owned());
+                    options.tools = tools.unwrap_or_default();
+                    (options.dev, options.profile) = (dev, profile);
                     bridge::run(options).map_err(AppError::from)
                 } else {
                     host.serve(Role::Piped(Pipe::Mcp(tools), grant))

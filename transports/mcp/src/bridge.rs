@@ -23,6 +23,7 @@ use crate::{Server, ToolSet};
 
 /// Which app to reach, and as whom.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Options {
     /// The app. Choosing it by its port implies `dev`.
     pub app: Selector,

@@ -40,9 +40,11 @@ impl Machine {
         Running { app, oversight, server }
     }
 
-    async fn bridge(&self, options: bridge::Options) -> Client {
-        let folders = Some(Folders::at(&self.0));
-        connect(&bridge::server(bridge::Options { folders, ..options }).unwrap()).await
+    async fn bridge(&self, choose: impl FnOnce(&mut bridge::Options)) -> Client {
+        let mut options = bridge::Options::default();
+        options.folders = Some(Folders::at(&self.0));
+        choose(&mut options);
+        connect(&bridge::server(options).unwrap()).await
     }
 }
 
@@ -52,8 +54,8 @@ impl Running {
     }
 }
 
-fn dev() -> bridge::Options {
-    bridge::Options { dev: true, ..bridge::Options::default() }
+fn dev(options: &mut bridge::Options) {
+    options.dev = true;
 }
 
 fn add() -> Value {
@@ -63,8 +65,7 @@ fn add() -> Value {
 #[tokio::test]
 async fn a_bridge_that_starts_first_lists_the_standard_tools_and_replays_nothing() {
     let machine = Machine::new();
-    let (client, stranger) =
-        (machine.bridge(dev()).await, machine.bridge(bridge::Options::default()).await);
+    let (client, stranger) = (machine.bridge(dev).await, machine.bridge(|_| {}).await);
     let (all, most) = (tool_names(&client).await, tool_names(&stranger).await);
     let has = |tools: &[String], name: &str| tools.iter().any(|tool| tool == name);
     assert!(has(&all, "app_logs") && has(&most, "execute") && !has(&most, "app_logs"));
@@ -80,7 +81,7 @@ async fn a_bridge_that_starts_first_lists_the_standard_tools_and_replays_nothing
 async fn a_stranger_pairs_and_its_tool_list_does_not_change_with_consent() {
     let machine = Machine::new();
     let notes = machine.start("notes");
-    let client = machine.bridge(bridge::Options::default()).await;
+    let client = machine.bridge(|_| {}).await;
     let (tools, consent) = (client.tools().await.unwrap(), notes.oversight.consent().unwrap());
     assert!(consent.prompts().is_empty());
 
@@ -104,7 +105,7 @@ async fn only_a_profile_keeps_its_token_for_the_next_bridge() {
     let mut tokens = Vec::new();
     for profile in [Some("editor"), Some("editor"), Some("other"), None, None] {
         let profile = profile.map(|name| name.parse().unwrap());
-        machine.bridge(bridge::Options { profile, ..bridge::Options::default() }).await;
+        machine.bridge(|it| it.profile = profile).await;
         tokens.push(notes.last_token().unwrap());
     }
     assert_eq!(tokens[0], tokens[1]);
@@ -116,7 +117,7 @@ async fn naming_a_port_uses_its_key() {
     let machine = Machine::new();
     let (notes, mail) = (machine.start("notes"), machine.start("mail"));
     let app = Selector::Port(mail.server.endpoints().tcp.unwrap().port());
-    let client = machine.bridge(bridge::Options { app, ..bridge::Options::default() }).await;
+    let client = machine.bridge(|it| it.app = app).await;
     text(&client, "ui_click", add()).await;
     assert_eq!((notes.app.notes().len(), mail.app.notes().len(), mail.last_token()), (0, 1, None));
 }
@@ -126,7 +127,7 @@ async fn naming_a_port_uses_its_key() {
 async fn dev_says_so_when_the_app_has_no_key() {
     let machine = Machine::new();
     let _notes = machine.start_with("notes", Options::new().unix_socket());
-    let client = machine.bridge(dev()).await;
+    let client = machine.bridge(dev).await;
     refusal(&client, "ui_click", add(), "unsupported: notes has no control key").await;
 }
 
@@ -134,12 +135,12 @@ async fn dev_says_so_when_the_app_has_no_key() {
 async fn after_a_restart_a_ref_is_stale_until_the_new_run_has_shown_it() {
     let machine = Machine::new();
     let first = machine.start("notes");
-    let client = machine.bridge(dev()).await;
+    let client = machine.bridge(dev).await;
     assert!(text(&client, "ui_find", json!({ "text": "Pinned" })).await.contains("[ref=e1]"));
     drop(first);
 
     let second = machine.start("notes");
-    let other = text(&machine.bridge(dev()).await, "ui_snapshot", Value::Null).await;
+    let other = text(&machine.bridge(dev).await, "ui_snapshot", Value::Null).await;
     assert!(other.contains("\"New Note\" [ref=e1]"));
     let step = json!({ "method": "ui_click", "params": { "target": "@e1" } });
     for (tool, arguments) in [
@@ -167,7 +168,7 @@ async fn after_a_restart_a_ref_is_stale_until_the_new_run_has_shown_it() {
 async fn a_wait_holds_up_nothing_and_its_outcome_is_unknown_if_the_app_exits() {
     let machine = Machine::new();
     let notes = machine.start("notes");
-    let client = machine.bridge(dev()).await;
+    let client = machine.bridge(dev).await;
     let meanwhile = async {
         notes.app.until_under_way(1).await;
         text(&client, "ui_click", add()).await;
@@ -184,10 +185,10 @@ async fn a_wait_holds_up_nothing_and_its_outcome_is_unknown_if_the_app_exits() {
 async fn a_bridge_stays_with_the_app_that_it_found() {
     let machine = Machine::new();
     let notes = machine.start("notes");
-    let client = machine.bridge(dev()).await;
+    let client = machine.bridge(dev).await;
     let mail = machine.start("mail");
     text(&client, "ui_click", add()).await;
-    refusal(&machine.bridge(dev()).await, "ui_click", add(), "ambiguous").await;
+    refusal(&machine.bridge(dev).await, "ui_click", add(), "ambiguous").await;
 
     drop(notes);
     refusal(&client, "ui_click", add(), "app_gone: no app with the id \"notes\"").await;

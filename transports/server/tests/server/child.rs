@@ -77,6 +77,26 @@ fn stdio_alone_writes_no_file_and_ends_after_the_last_reply() {
     assert!(app.process.wait().unwrap().success());
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn pipes_take_no_further_thread_and_stay_blocking_for_the_apps_own_use() {
+    use std::fs;
+
+    use rustix::fs::OFlags;
+
+    let app = App::start(Options::new());
+    let process = format!("/proc/{}", app.process.id());
+    let threads = fs::read_dir(format!("{process}/task")).unwrap();
+    let names = threads.map(|it| fs::read_to_string(it.unwrap().path().join("comm")).unwrap());
+    assert_eq!(names.filter(|name| name == "transom\n").count(), 1);
+
+    for descriptor in [0, 1] {
+        let info = fs::read_to_string(format!("{process}/fdinfo/{descriptor}")).unwrap();
+        let flags = info.lines().find_map(|line| line.strip_prefix("flags:")).unwrap();
+        assert_eq!(u32::from_str_radix(flags.trim(), 8).unwrap() & OFlags::NONBLOCK.bits(), 0);
+    }
+}
+
 #[test]
 fn a_killed_app_is_no_longer_listed_and_the_next_one_sweeps_its_files() {
     let mut app = App::start(Options::new().control_port(0).unix_socket());
