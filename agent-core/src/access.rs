@@ -92,7 +92,7 @@ impl Access {
                 return Ok(grant);
             }
             if !self.surface.0.ceiling.covers(wanted) {
-                return Err(Error::Forbidden { doing: doing.to_owned(), missing: wanted - grant });
+                return Err(Error::forbidden(doing, wanted - grant));
             }
             let asked =
                 self.surface.ask_policy(|policy| policy.ask_for(&self.call.request, wanted));

@@ -5,6 +5,7 @@ mod navigation;
 mod pointer;
 mod text;
 mod turn;
+mod uptake;
 mod value;
 
 use std::{fmt, time::Duration};
@@ -19,7 +20,13 @@ use crate::{
 };
 
 /// The most text in one act, in bytes.
-pub const MAX_TEXT_BYTES: usize = 2 << 20;
+const MAX_TEXT_BYTES: usize = 2 << 20;
+
+/// The most moves in one drag. Each is a pass of the app.
+const MAX_DRAG_STEPS: u16 = 200;
+
+/// The longest that an element is highlighted.
+const MAX_HIGHLIGHT: Duration = Duration::from_mins(1);
 
 /// How long an act waits for a target that is named by id or text to appear and be enabled.
 const APPEARING: Duration = Duration::from_secs(1);
@@ -49,8 +56,8 @@ pub enum Act {
     Type { target: Option<Target>, text: String, base: Option<Version> },
     /// Put a field's caret `at` a character, and select `length` characters from there.
     SetCaret { target: Target, at: usize, length: usize },
-    /// Set a slider, a checkbox or a combo box.
-    SetValue { target: Target, value: Setting },
+    /// Set a slider, a checkbox or a combo box, or fill a field.
+    SetValue { target: Target, value: Setting, base: Option<Version> },
     /// Press chords, one after another.
     Press { keys: Keys },
 }
@@ -64,6 +71,29 @@ impl Act {
     /// Replaces the text of a field that is as the caller last saw it.
     pub fn fill(target: Target, text: impl Into<String>) -> Self {
         Self::Fill { target: Some(target), text: text.into(), submit: false, base: None }
+    }
+
+    fn is_within_limits(&self) -> Result<(), Error> {
+        Err(match self {
+            Self::Fill { text, .. }
+            | Self::Type { text, .. }
+            | Self::SetValue { value: Setting::Text(text), .. }
+                if text.len() > MAX_TEXT_BYTES =>
+            {
+                let cause = format!("one act takes at most {MAX_TEXT_BYTES} bytes");
+                Error::limit(format!("{cause}; type it in parts"))
+            }
+            Self::Click { click, .. } if !(1..=3).contains(&click.count) => {
+                Error::bad_params("count is 1, 2 or 3")
+            }
+            Self::Drag { steps, .. } if !(1..=MAX_DRAG_STEPS).contains(steps) => {
+                Error::bad_params(format!("steps is from 1 to {MAX_DRAG_STEPS}"))
+            }
+            Self::Scroll { by, .. } if !(by.x.is_finite() && by.y.is_finite()) => {
+                Error::bad_params("a scroll goes a finite number of points")
+            }
+            _ => return Ok(()),
+        })
     }
 
     /// The element that it starts on.
@@ -87,12 +117,7 @@ impl Act {
 impl Access {
     /// Carries out an act. When this returns `Ok`, it has happened and reads show its result.
     pub async fn act(&self, act: Act) -> Result<(), Error> {
-        if let Act::Fill { text, .. } | Act::Type { text, .. } = &act
-            && text.len() > MAX_TEXT_BYTES
-        {
-            let cause = format!("one act takes at most {MAX_TEXT_BYTES} bytes; type it in parts");
-            return Err(Error::limit(cause));
-        }
+        act.is_within_limits()?;
         self.in_one_frame(move |access| async move {
             let asked_at = access.clock().now();
             access.let_target_appear(&act).await?;
@@ -112,15 +137,16 @@ impl Access {
                 }
                 Act::Type { target, text, base } => turn.type_text(target, text, base).await,
                 Act::SetCaret { target, at, length } => turn.set_caret(target, at, length).await,
-                Act::SetValue { target, value } => turn.set_value(target, value).await,
+                Act::SetValue { target, value, base } => turn.set_value(target, value, base).await,
                 Act::Press { keys } => turn.press(keys.chords()).await,
             }
         })
         .await
     }
 
-    /// Outlines an element in the live window for a while, and gives the rect that is outlined.
+    /// Outlines an element in the live window for up to a minute, and gives the outlined rect.
     pub async fn highlight(&self, target: Target, duration: Duration) -> Result<Rect, Error> {
+        let duration = duration.min(MAX_HIGHLIGHT);
         let turn = Turn::take(self.clone()).await?;
         let performed = turn.perform(move |sight| {
             sight.grant.require(Grant::READER, "highlighting")?;

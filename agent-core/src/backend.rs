@@ -52,6 +52,7 @@ pub trait Backend: Send + Sync + 'static {
 
 /// Something that not every backend can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ability {
     /// [`Effect::Press`](crate::Effect::Press).
     Press,
@@ -81,6 +82,7 @@ pub struct Feed(Arc<Stage>);
 
 /// What is known of a permit before it is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Waiting {
     /// The [`Window::handle`](crate::Window::handle) of the window that it is for.
     pub window: Handle,

@@ -121,7 +121,7 @@ impl Access {
     /// Has the app run one order, and gives its result.
     pub async fn order(&self, order: Order) -> Result<String, Error> {
         let result = self.orders(vec![Ok(order)], false).await?.pop();
-        result.unwrap_or(Err(Error::AppGone { outcome: None }))
+        result.unwrap_or(Err(Error::app_gone(None)))
     }
 
     /// Has the app run orders one after another, and gives their results. An `Err` among them

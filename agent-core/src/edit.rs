@@ -27,6 +27,7 @@ use crate::{Access, Effect, Error, Ref, Setting, Target, act::Turn};
 /// A change to the interface. Its targets are marked scopes and inserted elements.
 #[derive(Clone, Debug)]
 #[expect(missing_docs, reason = "each variant's text names its fields")]
+#[non_exhaustive]
 pub enum Edit {
     /// Give the target's `property` a `value`.
     Set { target: Target, property: Property, value: Setting },

@@ -4,6 +4,9 @@ use serde::Serialize;
 
 use crate::{Grant, Quoted, Ref, Version};
 
+const GIVE_UP: &str = "do not retry, and leave it to the user";
+const START_AGAIN: &str = "start it again and take a new snapshot";
+
 /// A refusal. Its text starts with its kind, then gives the cause and the next step; it serialises
 /// as the protocol's `detail`.
 #[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
@@ -57,13 +60,16 @@ pub enum Error {
     },
 
     /// The caller lacks a Private capability or `edit_tree`.
-    #[error("forbidden: {doing} needs {missing}; do not retry, and leave it to the user")]
+    #[error("forbidden: {doing} needs {missing}; {}", next_step.as_deref().unwrap_or(GIVE_UP))]
     Forbidden {
         /// What the caller tried.
         #[serde(skip)]
         doing: String,
         /// What the grant lacks.
         missing: Grant,
+        /// What to do, if there is more to say than to stop.
+        #[serde(skip)]
+        next_step: Option<String>,
     },
 
     /// A person could not do this either, as the app stands.
@@ -143,11 +149,18 @@ pub enum Error {
     },
 
     /// The app has closed.
-    #[error("app_gone: the app has closed{}; start it again and take a new snapshot", if_unknown(*outcome))]
+    #[error(
+        "app_gone: the app has closed{}; {}",
+        if_unknown(*outcome),
+        next_step.as_deref().unwrap_or(START_AGAIN)
+    )]
     AppGone {
         /// For an act, whether any of it reached the app.
         #[serde(skip_serializing_if = "Option::is_none")]
         outcome: Option<Outcome>,
+        /// What to do, if starting it again is not enough.
+        #[serde(skip)]
+        next_step: Option<String>,
     },
 
     /// A command did not run, or failed.
@@ -160,6 +173,7 @@ pub enum Error {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[expect(missing_docs, reason = "the fields are named as on the wire")]
+#[non_exhaustive]
 pub enum CommandError {
     /// The app has no such command.
     #[error("unknown: there is no command {}; {}", Quoted(id), did_you_mean(suggestions))]
@@ -218,5 +232,23 @@ impl Error {
     /// An [`Error::Limit`].
     pub fn limit(cause: impl Into<String>) -> Self {
         Self::Limit { cause: cause.into() }
+    }
+
+    /// An [`Error::Forbidden`].
+    pub fn forbidden(doing: impl Into<String>, missing: Grant) -> Self {
+        Self::Forbidden { doing: doing.into(), missing, next_step: None }
+    }
+
+    /// An [`Error::AppGone`].
+    pub const fn app_gone(outcome: Option<Outcome>) -> Self {
+        Self::AppGone { outcome, next_step: None }
+    }
+
+    /// Says what became of the act that this error ends.
+    pub(crate) fn with_outcome(mut self, known: Outcome) -> Self {
+        if let Self::Timeout { outcome, .. } | Self::AppGone { outcome, .. } = &mut self {
+            *outcome = Some(known);
+        }
+        self
     }
 }

@@ -143,7 +143,7 @@ impl Access {
         let waiting = async {
             tokio::select! {
                 biased;
-                _ = shown.wait_for(|shown| shown.gone) => Err(Error::AppGone { outcome: None }),
+                _ = shown.wait_for(|shown| shown.gone) => Err(Error::app_gone(None)),
                 () = poll.until_news() => Ok(()),
                 refusal = self.until_refused(|| ()) => Err(refusal),
             }

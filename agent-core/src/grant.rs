@@ -151,7 +151,7 @@ impl Grant {
         } else if Self::PROTECTED_OPERATOR.covers(missing) {
             Err(Error::NeedsGrant { doing: doing.to_string(), missing })
         } else {
-            Err(Error::Forbidden { doing: doing.to_string(), missing })
+            Err(Error::forbidden(doing.to_string(), missing))
         }
     }
 }

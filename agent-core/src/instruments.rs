@@ -66,6 +66,7 @@ pub struct InspectorState {
 
 /// The inspector, and the app as one caller knows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct DevtoolsState {
     /// The inspector.
     #[serde(flatten)]
@@ -84,7 +85,7 @@ impl Access {
             let readable = sight.view.elements().filter(|_| sight.grant.covers(Grant::READER));
             Ok(DevtoolsState {
                 inspector,
-                generation: sight.common.generation(sight.caller),
+                generation: sight.memory.generation,
                 elements: readable.filter(|element| !element.is_structural()).count(),
             })
         })

@@ -160,6 +160,7 @@ pub struct Chord {
 impl Chord {
     /// `key`, pressed while `modifiers` are held.
     pub fn new(key: Key, modifiers: Modifiers) -> Self {
+        let key = if let Key::Char(c) = key { Key::Char(c.to_ascii_lowercase()) } else { key };
         Self { key, modifiers: modifiers.normalised() }
     }
 

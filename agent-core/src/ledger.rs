@@ -35,9 +35,6 @@ pub(crate) struct Ledger {
 pub(crate) struct Common {
     pub(crate) refs: Refs,
     pub(crate) versions: Versions,
-    /// The number of each caller's latest snapshot. One count for all would tell a caller how
-    /// often another, who follows withheld content, has had cause to look.
-    generations: FxHashMap<Caller, u64>,
     snapshots: VecDeque<Taken>,
 }
 
@@ -58,6 +55,9 @@ pub(crate) struct Memory {
     /// Where its keys go.
     pub(crate) focus: Option<Identity>,
     pub(crate) clipboard: String,
+    /// The number of its latest snapshot. One count for all would tell a caller how often another,
+    /// who follows withheld content, has had cause to look.
+    pub(crate) generation: u64,
     last_visit: u64,
 }
 
@@ -76,7 +76,6 @@ impl Ledger {
         if self.callers.len() >= MAX_CALLERS && !self.callers.contains_key(caller) {
             let longest_away = self.callers.values().map(|memory| memory.last_visit).min();
             self.callers.retain(|_, memory| Some(memory.last_visit) != longest_away);
-            self.common.generations.retain(|caller, _| self.callers.contains_key(caller));
         }
         self.visits += 1;
         let memory = self.callers.entry(caller.clone()).or_default();
@@ -101,20 +100,12 @@ impl Ledger {
 }
 
 impl Common {
-    /// The number of the caller's latest snapshot.
-    pub(crate) fn generation(&self, caller: &Caller) -> u64 {
-        self.generations.get(caller).copied().unwrap_or(0)
-    }
-
-    /// Numbers a snapshot, and keeps its tree for a while.
-    pub(crate) fn keep(&mut self, caller: &Caller, grant: Grant, tree: Arc<Tree>) -> u64 {
-        let generation = self.generation(caller) + 1;
-        self.generations.insert(caller.clone(), generation);
+    /// Keeps the tree of a snapshot for a while.
+    pub(crate) fn keep(&mut self, caller: &Caller, grant: Grant, generation: u64, tree: Arc<Tree>) {
         let is_recent = |taken: &Taken| taken.generation + KEPT_SNAPSHOTS > generation;
         self.snapshots.retain(|taken| taken.caller != *caller || is_recent(taken));
         self.snapshots.truncate(KEPT_IN_ALL - 1);
         self.snapshots.push_front(Taken { generation, caller: caller.clone(), grant, tree });
-        generation
     }
 
     /// The tree of a snapshot, for the caller that took it while its grant is still the same.

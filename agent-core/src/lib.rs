@@ -8,6 +8,11 @@
 //!
 //! There are no sockets, toolkit or runtime here. The core is told the time by a [`Clock`], and
 //! its futures run under any executor.
+//!
+//! An app reaches this crate as `transom::core`. Only a backend depends on it directly.
+//!
+//! The structs that a caller or a backend fills in, such as [`SnapshotQuery`] and [`NodeSpec`], can
+//! gain fields in any release: end their literals with `..Default::default()`.
 
 mod access;
 mod act;
@@ -47,7 +52,7 @@ mod versions;
 mod view;
 
 pub use access::Access;
-pub use act::{Act, MAX_TEXT_BYTES, Setting};
+pub use act::{Act, Setting};
 pub use backend::{Ability, Backend, Feed, Receipt, Report, Waiting};
 pub use catalog::{Catalog, CommandRule};
 pub use clearance::Clearance;
@@ -61,7 +66,6 @@ pub use instruments::{AppTime, DevtoolsState, InspectorState, Instruments, Stats
 pub use keys::{Chord, Key, Keys, MAX_CHORDS, Modifiers};
 pub use marks::{Exposure, Guard, Marks, Tier};
 pub use menus::{MenuLine, plain_label};
-pub use patience::REPLY_TIMEOUT;
 pub use peer::{Caller, Channel, Peer, Process};
 pub use permit::{Button, Click, Effect, Permit, TimeChange};
 pub use picture::{PAINT_MARGIN, Patch, Picture, Pixel};

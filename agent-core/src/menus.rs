@@ -121,6 +121,6 @@ fn item<'a>(sight: &Sight<'a>, depth: usize, label: &str) -> Result<Element<'a>,
         let known: Vec<_> = known.map(|name| Quoted(name).to_string()).collect();
         let among = if known.is_empty() { "no menu".to_owned() } else { known.join(", ") };
         let cause = format!("no menu item is called {}: there is {among}", Quoted(label));
-        Error::NotFound { cause, generation: sight.common.generation(sight.caller) }
+        Error::NotFound { cause, generation: sight.memory.generation }
     })
 }

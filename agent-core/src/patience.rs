@@ -4,10 +4,10 @@ use std::{pin::pin, sync::Arc, time::Duration};
 
 use tokio::sync::Notify;
 
-use crate::{Access, Error, Outcome, Tree, clock::millis, sight::Sight, stage::Shown};
+use crate::{Access, Error, Tree, clock::millis, sight::Sight, stage::Shown};
 
 /// The longest that a request waits for the app. A wait has its own timeout instead.
-pub const REPLY_TIMEOUT: Duration = Duration::from_mins(1);
+const REPLY_TIMEOUT: Duration = Duration::from_mins(1);
 
 /// An app that runs no pass for this long, though it has been woken, is stuck.
 const STUCK_AFTER: Duration = Duration::from_secs(4);
@@ -53,7 +53,7 @@ impl Access {
             shown.wait_for(|shown| shown.tree.is_some()).await.ok()?.tree.clone()
         };
         let tree = self.patiently(self.clock().now(), || Silence::MeansStuck, first).await?;
-        tree.filter(|_| !shared.stage.shown.borrow().gone).ok_or(Error::AppGone { outcome: None })
+        tree.filter(|_| !shared.stage.shown.borrow().gone).ok_or(Error::app_gone(None))
     }
 
     /// Awaits `work` unless the app closes or is stuck, or the caller loses its grant. The request
@@ -81,7 +81,7 @@ impl Access {
         tokio::select! {
             biased;
             value = work => Ok(value),
-            () = gone => Err(Error::AppGone { outcome: None }),
+            () = gone => Err(Error::app_gone(None)),
             refusal = self.until_refused(|| ()) => Err(refusal),
             waited = stuck => Err(Error::Timeout {
                 cause: "the app has not answered: it is busy, shows a system dialog, or the person \
@@ -107,7 +107,7 @@ impl Access {
             loop {
                 let shown = changes.borrow_and_update().clone();
                 let tree = shown.tree.as_ref().filter(|_| !shown.gone);
-                let tree = tree.ok_or(Error::AppGone { outcome: None })?;
+                let tree = tree.ok_or(Error::app_gone(None))?;
                 if let Some(found) = self.look(tree, |sight| check(sight, &shown))? {
                     return Ok(found);
                 }
@@ -119,15 +119,5 @@ impl Access {
             }
         };
         self.clock().within(limit, watching).await.transpose()
-    }
-}
-
-impl Error {
-    /// Says what became of the act that this error ends.
-    pub(crate) fn with_outcome(mut self, known: Outcome) -> Self {
-        if let Self::Timeout { outcome, .. } | Self::AppGone { outcome } = &mut self {
-            *outcome = Some(known);
-        }
-        self
     }
 }

@@ -27,6 +27,7 @@ impl Permit {
 /// One thing for a backend to do, in the window that the permit was asked for.
 #[derive(Clone, PartialEq)]
 #[expect(missing_docs, reason = "each variant's text names its fields")]
+#[non_exhaustive]
 pub enum Effect {
     /// Click `node` once, plainly: by its default action, or else with the pointer `at` it.
     Activate { node: Handle, at: Point },

@@ -10,6 +10,7 @@ macro_rules! roles {
     ($($variant:ident $name:literal)*) => {
         /// What kind of thing an element is.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
         pub enum Role {
             $(#[doc = concat!("`", $name, "`")] $variant,)*
             /// `generic`: none of the others.

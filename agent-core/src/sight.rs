@@ -3,7 +3,10 @@
 mod checks;
 mod neighbours;
 
-use std::{cell::OnceCell, sync::OnceLock};
+use std::{
+    cell::OnceCell,
+    sync::{Arc, OnceLock},
+};
 
 pub(crate) use checks::{Reach, Use};
 pub(crate) use neighbours::Neighbours;
@@ -104,12 +107,19 @@ impl<'a> Sight<'a> {
         }
     }
 
+    /// Gives a snapshot of `tree` its generation, by which a later one can name it.
+    pub(crate) fn number_snapshot(&mut self, tree: Arc<Tree>) -> u64 {
+        self.memory.generation += 1;
+        self.common.keep(self.caller, self.grant, self.memory.generation, tree);
+        self.memory.generation
+    }
+
     pub(crate) fn not_found(&self, target: &Target) -> Error {
         let cause = match target {
             Target::Point(_) => format!("there is no element at {target}"),
             _ => format!("no element matches {target}"),
         };
-        Error::NotFound { cause, generation: self.common.generation(self.caller) }
+        Error::NotFound { cause, generation: self.memory.generation }
     }
 
     /// Even a refusal can tell what is where, which is not for a caller that neither reads nor acts.
@@ -182,6 +192,6 @@ impl<'a> Sight<'a> {
     }
 
     fn stale(&self, reference: Ref, change: String) -> Error {
-        Error::StaleRef { reference, change, generation: self.common.generation(self.caller) }
+        Error::StaleRef { reference, change, generation: self.memory.generation }
     }
 }

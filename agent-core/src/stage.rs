@@ -146,10 +146,9 @@ impl Stage {
         *self.step.lock() = Some(step);
     }
 
-    /// Takes the step back, and says whether it was still there.
-    pub(crate) fn withdraw(&self) -> bool {
-        let step = self.step.lock().take();
-        step.is_some()
+    pub(crate) fn withdraw(&self) {
+        // Dropped outside the lock.
+        let _step = self.step.lock().take();
     }
 
     pub(crate) fn waiting(&self) -> Option<Waiting> {

@@ -239,10 +239,14 @@ impl<'t> Element<'t> {
         self.role().is_text_field() && (writes || self.withheld().is_none())
     }
 
-    /// The selected part of its text, if it has the keyboard.
+    /// Its selected characters, if it has the keyboard.
+    pub(crate) fn selection(self) -> Option<Range<usize>> {
+        let selection = self.view.tree.window_of(self.index).selection.clone();
+        self.content(self.is_focused().then_some(selection)).shown()
+    }
+
     pub(crate) fn selected_text(self) -> Option<String> {
-        let selection = &self.view.tree.window_of(self.index).selection;
-        let text = self.value().shown().filter(|_| self.is_focused())?;
+        let (text, selection) = (self.value().shown()?, self.selection()?);
         Some(text.chars().skip(selection.start).take(selection.len()).collect())
     }
 

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Plan, Turn, turn::out_of_reach};
+use super::{
+    Plan, Turn,
+    turn::{MAX_REVEALS, out_of_reach},
+};
 use crate::{
     Click, Effect, Element, Error, Modifiers, Point, Target,
     sight::{Reach, Sight, Use},
@@ -47,7 +50,7 @@ impl Turn {
             let shown = sight.view.outermost_withheld(element);
             sight.may_scroll_to(shown).map(|()| Plan::reveal(shown))
         });
-        for _ in 0..3 {
+        for _ in 0..MAX_REVEALS {
             let subject = self.perform_once(plan.clone()).await?.plan.subject;
             let is_visible = |sight: &mut Sight<'_>| {
                 let element = subject.and_then(|subject| sight.view.by_identity(subject));

@@ -2,7 +2,7 @@
 
 use super::{Plan, Turn, value::set_number};
 use crate::{
-    Effect, Element, Error, Grant, Quoted, Role, Target, Tier, Version,
+    Effect, Element, Error, Grant, Role, Target, Tier, Version,
     sight::{Reach, Sight, Use},
 };
 
@@ -38,36 +38,6 @@ impl Turn {
         self.write_value(plan).await
     }
 
-    /// Carries out a plan that replaces a text or a number, and sees that the app took it.
-    pub(super) async fn write_value<P>(&self, plan: P) -> Result<(), Error>
-    where
-        P: Fn(&mut Sight<'_>) -> Result<Plan, Error> + Send + Sync + 'static,
-    {
-        let tree_before = self.access().any_tree().await?;
-        let Plan { effect, subject, .. } = self.perform(plan).await?.plan;
-        let Some(subject) = subject else { return Ok(()) };
-
-        // An app may reformat or round what it is given, so only no change at all is a refusal.
-        let refusal = |sight: &mut Sight<'_>| {
-            let before = tree_before.view_for(sight.grant).by_identity(subject);
-            let (Some(before), Some(field)) = (before, sight.view.by_identity(subject)) else {
-                return Ok(None);
-            };
-            let kept = field.value().shown().filter(|_| field.value() == before.value());
-            Ok(match (&effect, kept) {
-                (Effect::SetText { text, .. }, Some(kept)) if !could_hold(field, kept, text) => {
-                    Some(format!("{field} kept its old text; it does not take this one"))
-                }
-                (&Effect::SetNumber { value, .. }, Some(kept)) if !is_number(kept, value) => {
-                    Some(format!("{field} stayed at {}; it does not take {value}", Quoted(kept)))
-                }
-                _ => None,
-            })
-        };
-        let refusal = self.look(refusal).await.unwrap_or_default();
-        refusal.map_or(Ok(()), |cause| Err(Error::not_actionable(cause)))
-    }
-
     pub(super) async fn type_text(
         &self,
         target: Option<Target>,
@@ -78,7 +48,7 @@ impl Turn {
             let field = field(sight, target.as_ref())?;
             insert(sight, field, &text, base)
         };
-        self.perform(plan).await.map(drop)
+        self.write_value(plan).await
     }
 
     pub(super) async fn set_caret(
@@ -171,17 +141,6 @@ fn write<'a>(
     })
 }
 
-/// Most sliders hold an `f32`.
-fn is_number(text: &str, number: f64) -> bool {
-    let is_near = |own: f64| (own - number).abs() <= number.abs() * f64::from(f32::EPSILON);
-    text.parse().is_ok_and(is_near)
-}
-
 fn takes_no_text(element: Element<'_>) -> Error {
     Error::not_actionable(format!("{element} is not a text field; click it, or set its value"))
-}
-
-/// A password field shows a dot for each character, so it tells no more than the length.
-fn could_hold(field: Element<'_>, shown: &str, text: &str) -> bool {
-    shown == text || (field.traits().password && shown.chars().count() == text.chars().count())
 }

@@ -21,7 +21,7 @@ use crate::{
 
 /// How often a target is scrolled towards before it counts as out of reach. Nested scroll areas
 /// and lazy lists can take more than one go.
-const MAX_REVEALS: usize = 3;
+pub(super) const MAX_REVEALS: usize = 3;
 
 pub(crate) struct Turn {
     access: Access,
@@ -193,7 +193,7 @@ impl Turn {
             _ => Silence::MeansStuck,
         };
         let answer = self.access.patiently(self.waiting_since(), silence, pin!(answered)).await;
-        let answer = answer.and_then(|sent| sent.unwrap_or(Err(Error::AppGone { outcome: None })));
+        let answer = answer.and_then(|sent| sent.unwrap_or(Err(Error::app_gone(None))));
         shared.stage.withdraw();
         if before.get().is_some() {
             self.begun.get_or_init(|| ());
@@ -201,7 +201,7 @@ impl Turn {
         let outcome = if self.begun.get().is_some() { Outcome::Unknown } else { Outcome::NotRun };
         let report = answer.map_err(|error| error.with_outcome(outcome))?;
 
-        let before = before.get().ok_or(Error::AppGone { outcome: Some(outcome) })?;
+        let before = before.get().ok_or(Error::app_gone(Some(outcome)))?;
         // It has happened, so the answer stands even if the app or the grant has ended since.
         let carry = |sight: &mut Sight<'_>| {
             carry_forward(sight, before, &report);

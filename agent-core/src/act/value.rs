@@ -6,7 +6,7 @@ use super::{
     text::{is_writable, when_reached},
 };
 use crate::{
-    Content, Effect, Element, Error, Grant, Key, Quoted, Role, Target,
+    Content, Effect, Element, Error, Grant, Key, Quoted, Role, Target, Version,
     sight::{Sight, Use},
     tree::Identity,
 };
@@ -54,7 +54,12 @@ impl Setting {
 }
 
 impl Turn {
-    pub(super) async fn set_value(&self, target: Target, value: Setting) -> Result<(), Error> {
+    pub(super) async fn set_value(
+        &self,
+        target: Target,
+        value: Setting,
+        base: Option<Version>,
+    ) -> Result<(), Error> {
         let (role, is_open) = self
             .look(|sight| {
                 let element = sight.aim(&target)?;
@@ -64,7 +69,7 @@ impl Turn {
             .await?;
         match role {
             Role::Combobox => self.choose(target, is_open, value.text()).await,
-            Role::Textbox | Role::Searchbox => self.fill(Some(target), value.text(), None).await,
+            Role::Textbox | Role::Searchbox => self.fill(Some(target), value.text(), base).await,
             Role::Slider | Role::SpinButton => {
                 let plan = move |sight: &mut Sight<'_>| {
                     let element = sight.aim(&target)?;

@@ -100,7 +100,7 @@ impl Kind {
     }
 
     /// Whether elements can be put into it.
-    pub const fn holds_elements(self) -> bool {
+    pub(super) const fn holds_elements(self) -> bool {
         matches!(self, Self::Scope | Self::Group)
     }
 

@@ -9,6 +9,7 @@ use crate::{Error, Quoted};
 /// What happened to an element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Verb {
     /// It was clicked.
     Clicked,

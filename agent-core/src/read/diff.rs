@@ -91,17 +91,12 @@ pub(super) fn render<'a: 'o, 'o>(
     let on_screen = present.iter().take_while(|(_, element)| element.is_visible()).count();
 
     let (mut lines, mut used, mut shown) = (Vec::new(), 0, Vec::new());
-    let still_there = |&(change, element): &(Change, Element<'a>)| (change, element, Some(element));
+    let still_there = |&(change, element): &(Change, Element<'a>)| -> (_, Element<'o>, _) {
+        (change, element, Some(element))
+    };
     let in_order = (present.iter().take(on_screen).map(still_there))
-        .map(|(change, element, present)| (change, element as Element<'o>, present))
         .chain(removed.into_iter().map(|element| (Change::Removed, element, None)))
-        .chain(
-            present
-                .iter()
-                .skip(on_screen)
-                .map(still_there)
-                .map(|(a, b, c)| (a, b as Element<'o>, c)),
-        );
+        .chain(present.iter().skip(on_screen).map(still_there));
     for (change, element, present) in in_order {
         let mut line = String::from(match change {
             Change::Added => "+ ",

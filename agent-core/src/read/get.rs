@@ -12,6 +12,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 #[expect(missing_docs, reason = "each is named after its type")]
+#[non_exhaustive]
 pub enum Value {
     /// The element has no such property.
     Absent,

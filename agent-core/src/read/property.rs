@@ -10,6 +10,7 @@ macro_rules! properties {
     ($($(#[$meta:meta])* $variant:ident $name:literal,)*) => {
         /// What can be read of an element.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+        #[non_exhaustive]
         pub enum Property {
             $($(#[$meta])* #[serde(rename = $name)] $variant,)*
         }

@@ -82,6 +82,7 @@ pub struct Obstacle {
 /// The sorts of [`Obstacle`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Cause {
     /// No mark: the grant lacks `read` or `act`.
     Grant,

@@ -106,7 +106,7 @@ impl Access {
 
             Ok(Snapshot {
                 focused: sight.view.focused().map(|focused| sight.common.refs.of(focused)),
-                generation: sight.common.keep(caller, grant, tree.clone()),
+                generation: sight.number_snapshot(tree.clone()),
                 since: earlier.and(query.since),
                 tree: outline,
                 elements,

@@ -10,6 +10,7 @@ pub const MAX_WAIT: Duration = Duration::from_mins(10);
 
 /// A state to wait for.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Condition {
     /// The element exists.
     Element(Target),

@@ -46,7 +46,7 @@ impl<'t> View<'t> {
     }
 
     /// The innermost element at `point` of the main window, in the layer that takes the pointer there.
-    pub fn find_point(self, point: Point) -> Option<Element<'t>> {
+    pub(crate) fn find_point(self, point: Point) -> Option<Element<'t>> {
         let layer = self.tree.layer_at(0, point);
         let mut there = self.elements().filter(|element| {
             (element.node.window(), element.node.layer()) == (0, layer)
@@ -54,9 +54,11 @@ impl<'t> View<'t> {
                 && (element.is_echo() || !element.is_structural())
         });
         let last = there.next_back()?;
+        if last.withheld().is_none() {
+            return Some(last);
+        }
         // Everything in a withheld scope reports the scope's rect, so the scope is what is there.
-        let scope = || there.find(|each| each.withheld().is_some() && each.contains(last));
-        Some(last.withheld().and_then(|_| { scope }()).unwrap_or(last))
+        there.find(|each| each.withheld().is_some() && each.contains(last)).or(Some(last))
     }
 }
 
@@ -67,7 +69,7 @@ fn without_colon(name: &str) -> &str {
 
 impl Element<'_> {
     /// Whether its name or value contains `text`, in the same case.
-    pub fn mentions(self, text: &str) -> bool {
+    pub(crate) fn mentions(self, text: &str) -> bool {
         [self.name(), self.value().shown()].into_iter().flatten().any(|own| own.contains(text))
     }
 }

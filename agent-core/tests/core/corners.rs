@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use transom_core::{
-    Act, Error, Exposure, Filter, Grant, Marks, Point, Rect, Role, SnapshotQuery, Target, Tier,
+    Act, Click, Error, Exposure, Filter, Grant, Marks, Modifiers, Point, Rect, Role, SnapshotQuery,
+    Target, Tier,
 };
 
 use crate::{
@@ -106,4 +107,20 @@ fn a_caller_that_neither_reads_nor_acts_cannot_feel_for_elements_with_the_pointe
         })
     };
     assert_eq!(refusal(true), refusal(false));
+}
+
+#[test]
+fn an_act_that_no_person_could_make_is_refused_before_it_reaches_the_app() {
+    let here = || Target::Point(Point { x: 9.0, y: 9.0 });
+    for act in [
+        Act::Click { target: here(), click: Click { count: 0, ..Click::default() } },
+        Act::Drag { from: here(), to: here(), steps: u16::MAX, modifiers: Modifiers::NONE },
+        Act::Scroll { target: None, by: Point { x: 0.0, y: f32::NAN } },
+    ] {
+        on_paused_clock(async {
+            let app = App::new(scene(Vec::new()), Grant::OPERATOR);
+            let refused = app.serve(app.caller().act(act), &[]).await;
+            assert!(matches!(refused, Err(Error::BadParams { .. })), "{refused:?}");
+        });
+    }
 }

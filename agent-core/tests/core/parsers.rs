@@ -112,6 +112,7 @@ fn keys_have_all_their_names_in_any_case() {
         assert_reads(names, &Chord::from(key));
         assert_reads(&[&Chord::new(key, MOD).to_string()], &Chord::new(key, MOD));
     }
+    assert_reads(&["Mod+S"], &Chord::new(Key::Char('S'), MOD));
     assert_reads(&["Mod++", "Mod+Plus", "⌘+"], &Chord::new(Key::Char('+'), MOD));
 }
 

@@ -103,6 +103,7 @@ impl Delivery {
             }
             Effect::Quit { discard: false } => holds(grant, &[Act]),
             Effect::Quit { discard: true } => holds(grant, &[Act, EditTree]),
+            _ => panic!("there is no rule for {effect:?}"),
         };
         let may_have_commands = matches!(effect, Effect::Errand { .. });
         is_earned && commands.iter().all(|id| may_have_commands && may_run(grant, id))

@@ -85,7 +85,9 @@ impl Scene {
     pub(crate) fn requests_that_suit(&self, index: usize) -> Vec<Request> {
         let [id, _] = self.authors_words(index);
         let target = id.map_or_else(|| Target::Point(self.rect(index).center()), Target::Id);
-        let set = |value| Request::Act("SetValue", Act::SetValue { target: target.clone(), value });
+        let set = |value| {
+            Request::Act("SetValue", Act::SetValue { target: target.clone(), value, base: None })
+        };
         match self.widgets[index].kind.role {
             Role::Slider | Role::SpinButton => vec![set(Setting::Number(3.0))],
             Role::Checkbox => vec![set(Setting::Checked(true))],
@@ -180,7 +182,7 @@ fn act() -> impl Strategy<Value = (&'static str, Act)> {
         2 => (target(), 0..9_usize)
             .prop_map(|(target, at)| ("SetCaret", Act::SetCaret { target, at, length: 1 })),
         4 => (target(), setting)
-            .prop_map(|(target, value)| ("SetValue", Act::SetValue { target, value })),
+            .prop_map(|(target, value)| ("SetValue", Act::SetValue { target, value, base: None })),
         5 => keys().prop_map(|keys| ("Press", Act::Press { keys: keys.parse().unwrap() })),
     ]
 }

@@ -124,6 +124,7 @@ impl Scene<'_> {
             | Effect::ShowInspector(_)
             | Effect::Edit(_)
             | Effect::Quit { .. } => steps([Step::default()]),
+            _ => return Err(Error::unsupported("this backend is too old for that; update it")),
         })
     }
 

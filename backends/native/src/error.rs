@@ -49,7 +49,7 @@ fn listed(apps: &[(String, u32)]) -> String {
 /// How long an app has to answer one call. The core gives up a second later, with less to say.
 pub(crate) const DEADLINE: Duration = Duration::from_secs(3);
 
-pub(crate) const GONE: Error = Error::AppGone { outcome: None };
+pub(crate) const GONE: Error = Error::app_gone(None);
 
 pub(crate) fn silent() -> Error {
     Error::Timeout {

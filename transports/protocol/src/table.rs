@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use transom_core::{Ability, BoxFuture, Capability, Grant};
+use transom_core::{Ability, BoxFuture, Capability, Error, Grant};
 
 use crate::{
-    Fault, Object, Reply,
+    Object,
     methods::{
-        Context, Handler, agent, app, batch, devtools, docs, engine, events, input, menu, read,
-        rights, screenshot, tree,
+        Answer, Context, Handler, agent, app, batch, devtools, docs, engine, events, input, menu,
+        read, rights, screenshot, tree,
     },
     params, reply, schema,
 };
@@ -25,7 +25,7 @@ pub static METHODS: &[Method] = {
     use Kind::{Effect, Greeting, Input, Petition, Read};
     use Part::{App, Commands, Docs, Inspector, Instruments, Logs, Panels, Scenes, Ui, UserDocs, View};
     &[
-        Method::new::<app::Auth>("auth", Greeting, ANY, App, "Show a key or token once for the whole connection."),
+        Method::new::<app::Auth>("auth", Greeting, ANY, App, "Show a key or token once for the whole connection.").alone(),
         Method::new::<app::Ping>("app.ping", Greeting, ANY, App, "Check that the app is there."),
         Method::new::<app::Version>("app.version", Greeting, ANY, App, "The app's name, version and methods."),
         Method::new::<agent::GetGrant>("agent.grant", Petition, ANY, App, "Your capabilities. Can ask the user for more.").tool("agent_grant"),
@@ -34,7 +34,7 @@ pub static METHODS: &[Method] = {
         Method::new::<read::Snapshot>("ui.snapshot", Read, READ, Ui, "Outline the UI, with a ref for each element.").tool("ui_snapshot"),
         Method::new::<read::Find>("ui.find", Read, READ, Ui, "Search for elements.").tool("ui_find"),
         Method::new::<read::Get>("ui.get", Read, READ, Ui, "Read one property of an element, uncut.").tool("ui_get"),
-        Method::new::<read::Wait>("ui.wait", Read, READ, Ui, "Wait for a condition.").tool("ui_wait"),
+        Method::new::<read::Wait>("ui.wait", Read, READ, Ui, "Wait for a condition.").tool("ui_wait").waits(),
         Method::new::<read::HitTest>("ui.hit_test", Read, READ, Ui, "Whether the pointer could reach a target."),
         Method::new::<read::Inspect>("ui.inspect", Read, READ, Ui, "View state, and the elements that have ids.").tool("ui_inspect"),
         Method::new::<rights::Survey>("ui.access", Read, READ, Ui, "What a grant can read and do, and which mark stops it."),
@@ -54,7 +54,7 @@ pub static METHODS: &[Method] = {
         Method::new::<input::Drag>("ui.drag", Input, ACT, Ui, "Drag from one target to another.").tool("ui_drag").takes(Ability::Drag),
         Method::new::<input::Scroll>("ui.scroll", Input, READ, Ui, "Scroll; dy > 0 is down.").tool("ui_scroll").takes(Ability::Scroll),
         Method::new::<input::ScrollIntoView>("ui.scroll_into_view", Input, READ, Ui, "Bring an element on screen.").tool("ui_scroll_into_view"),
-        Method::new::<batch::Batch>("ui.batch", Input, ANY, Ui, "Run several methods in one call.").tool("ui_batch"),
+        Method::new::<batch::Batch>("ui.batch", Input, ANY, Ui, "Run several methods in one call.").tool("ui_batch").alone(),
 
         Method::new::<events::Subscribe>("events.subscribe", Read, READ, Ui, "Start queueing UI events.").tool("events_subscribe"),
         Method::new::<events::Poll>("events.poll", Read, READ, Ui, "Take queued events, waiting for the first.").tool("events_poll"),
@@ -76,16 +76,16 @@ pub static METHODS: &[Method] = {
         Method::new::<devtools::State>("devtools.state", Read, DEVELOP, Inspector, "Whether the inspector is open, and your calls under way."),
         Method::new::<devtools::Panel>("devtools.panel", Read, DEVELOP, Panels, "Read one of the app's inspector panels, or list them."),
 
-        Method::new::<tree::Describe>("tree.describe", Read, DEVELOP, Inspector, "List the scopes that can be edited.").tool("tree_describe"),
-        Method::new::<tree::Inspect>("tree.inspect", Read, DEVELOP, Inspector, "How an element can be edited, or why not.").tool("tree_inspect"),
-        Method::new::<tree::Set>("tree.set", Effect, DEVELOP, Inspector, "Set a property of a marked scope.").tool("tree_set"),
-        Method::new::<tree::Reset>("tree.reset", Effect, DEVELOP, Inspector, "Give a scope's properties back to the app.").tool("tree_reset"),
-        Method::new::<tree::Insert>("tree.insert", Effect, DEVELOP, Inspector, "Put a new element into a scope.").tool("tree_insert"),
-        Method::new::<tree::Remove>("tree.remove", Effect, DEVELOP, Inspector, "Take a scope or an inserted element out.").tool("tree_remove"),
-        Method::new::<tree::Move>("tree.move", Effect, DEVELOP, Inspector, "Move an inserted element.").tool("tree_move"),
-        Method::new::<tree::Undo>("tree.undo", Effect, DEVELOP, Inspector, "Take back the latest edit.").tool("tree_undo"),
-        Method::new::<tree::Journal>("tree.journal", Read, DEVELOP, Inspector, "The Rust that would make the edits.").tool("tree_journal"),
-        Method::new::<tree::Vocabulary>("tree.vocabulary", Read, DEVELOP, Inspector, "The properties, elements and limits of edits.").tool("tree_vocabulary"),
+        Method::new::<tree::Describe>("tree.describe", Read, DEVELOP, Inspector, "List the scopes that can be edited.").tool("tree_describe").for_editors(),
+        Method::new::<tree::Inspect>("tree.inspect", Read, DEVELOP, Inspector, "How an element can be edited, or why not.").tool("tree_inspect").for_editors(),
+        Method::new::<tree::Set>("tree.set", Effect, DEVELOP, Inspector, "Set a property of a marked scope.").tool("tree_set").for_editors(),
+        Method::new::<tree::Reset>("tree.reset", Effect, DEVELOP, Inspector, "Give a scope's properties back to the app.").tool("tree_reset").for_editors(),
+        Method::new::<tree::Insert>("tree.insert", Effect, DEVELOP, Inspector, "Put a new element into a scope.").tool("tree_insert").for_editors(),
+        Method::new::<tree::Remove>("tree.remove", Effect, DEVELOP, Inspector, "Take a scope or an inserted element out.").tool("tree_remove").for_editors(),
+        Method::new::<tree::Move>("tree.move", Effect, DEVELOP, Inspector, "Move an inserted element.").tool("tree_move").for_editors(),
+        Method::new::<tree::Undo>("tree.undo", Effect, DEVELOP, Inspector, "Take back the latest edit.").tool("tree_undo").for_editors(),
+        Method::new::<tree::Journal>("tree.journal", Read, DEVELOP, Inspector, "The Rust that would make the edits.").tool("tree_journal").for_editors(),
+        Method::new::<tree::Vocabulary>("tree.vocabulary", Read, DEVELOP, Inspector, "The properties, elements and limits of edits.").tool("tree_vocabulary").for_editors(),
 
         Method::new::<docs::Categories>("docs.categories", Read, READ, Docs, "Categories of the app's manual.").tool("docs_categories"),
         Method::new::<docs::List>("docs.list", Read, READ, Docs, "List or search manual pages.").tool("list_docs"),
@@ -113,12 +113,18 @@ pub struct Method {
     pub help: &'static str,
     /// The name of its MCP tool, if it has one.
     pub tool: Option<&'static str>,
+    /// `devtools.state` counts it among a caller's waits.
+    pub(crate) is_wait: bool,
+    /// It cannot be a step of a batch.
+    pub(crate) stands_alone: bool,
+    for_editors: bool,
     schema: fn() -> Object,
-    start: fn(Context, Object) -> Result<BoxFuture<'static, Reply>, String>,
+    start: fn(Context, Object) -> Result<BoxFuture<'static, Answer>, String>,
 }
 
 /// What sort of thing a method does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Kind {
     /// It is answered to a caller that could be given a grant, and raises no prompt.
     Greeting,
@@ -134,6 +140,7 @@ pub enum Kind {
 
 /// Something that an app may or may not have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Part {
     /// Every app has this.
     App,
@@ -184,9 +191,9 @@ impl Method {
         matches!(self.kind, Kind::Greeting | Kind::Petition | Kind::Read) || self.requires == READ
     }
 
-    /// Whether it is one of `tree.*`, which are listed only for a caller that holds `edit_tree`.
+    /// Whether it is listed only for a caller that holds `edit_tree`.
     pub fn is_for_editors(&self) -> bool {
-        self.name.starts_with("tree.")
+        self.for_editors
     }
 
     /// Checks the params, and gives the work.
@@ -194,10 +201,10 @@ impl Method {
         &self,
         context: Context,
         params: Object,
-    ) -> Result<BoxFuture<'static, Reply>, Fault> {
+    ) -> Result<BoxFuture<'static, Answer>, Error> {
         (self.start)(context, params).map_err(|cause| {
             let hint = self.params_text().unwrap_or_else(|| "no params".to_owned());
-            transom_core::Error::bad_params(format!("{cause}; {} takes {hint}", self.name)).into()
+            Error::bad_params(format!("{cause}; {} takes {hint}", self.name))
         })
     }
 
@@ -217,6 +224,9 @@ impl Method {
             ability: None,
             help,
             tool: None,
+            is_wait: false,
+            stands_alone: false,
+            for_editors: false,
             schema,
             start: start::<H>,
         }
@@ -229,17 +239,29 @@ impl Method {
     const fn tool(self, tool: &'static str) -> Self {
         Self { tool: Some(tool), ..self }
     }
+
+    const fn waits(self) -> Self {
+        Self { is_wait: true, ..self }
+    }
+
+    const fn alone(self) -> Self {
+        Self { stands_alone: true, ..self }
+    }
+
+    const fn for_editors(self) -> Self {
+        Self { for_editors: true, ..self }
+    }
 }
 
 fn start<H: Handler>(
     context: Context,
     mut params: Object,
-) -> Result<BoxFuture<'static, Reply>, String> {
+) -> Result<BoxFuture<'static, Answer>, String> {
     if H::HAS_TARGET {
         params::gather_target(&mut params)?;
     }
     let handler: H = params::parse(params)?;
-    Ok(Box::pin(async move { reply(&handler.run(context).await?) }))
+    Ok(Box::pin(async move { Ok(reply(&handler.run(context).await?)?) }))
 }
 
 impl fmt::Debug for Method {

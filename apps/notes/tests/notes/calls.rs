@@ -193,7 +193,8 @@ impl Call {
             Self::Type(text) => Act::Type { target: None, text: (*text).to_owned(), base: None },
             Self::Press(keys) => Act::Press { keys: keys.parse()? },
             Self::SetValue(target, value) => {
-                Act::SetValue { target: target.parse()?, value: Setting::Text((*value).to_owned()) }
+                let value = Setting::Text((*value).to_owned());
+                Act::SetValue { target: target.parse()?, value, base: None }
             }
             Self::Batch(steps) => {
                 return Ok(steps.iter().map(Self::acts).collect::<Result<Vec<_>, _>>()?.concat());

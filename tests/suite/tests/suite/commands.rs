@@ -178,6 +178,7 @@ fn a_wrong_declaration_is_an_error_at_the_start() {
             "optional",
         ),
         (Commands::new().method("ui.click", ACT, |(): &mut (), NoParams {}| Ok(())), "protocol"),
+        (Commands::new().scene("a", |()| ()).scene("a", |()| ()), "another scene"),
     ] {
         assert_has(
             &terms().commands(commands).start(&egui::Context::default()).unwrap_err().to_string(),

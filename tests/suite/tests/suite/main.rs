@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic, reason = "tests")]
 
 mod acts;
+mod advice;
 mod batches;
 mod commands;
 mod editing;

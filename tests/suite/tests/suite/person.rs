@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use egui::{Event, Key, Modifiers, PointerButton};
+use egui::{Event, Key, Modifiers};
 use serde_json::json;
 use transom::Grant;
 
-use crate::fixture::notes;
+use crate::fixture::{notes, pointer_button};
 
 #[test]
 fn no_keystroke_crosses_over_while_both_type() {
@@ -44,12 +44,7 @@ fn an_untargeted_key_does_not_go_to_the_field_that_the_person_is_typing_in() {
 fn input_waits_while_the_person_holds_a_button_and_never_runs_after_its_timeout() {
     let mut app = notes().granted(Grant::OPERATOR);
     let pos = app.center("id=notes.body");
-    let button = |pressed| Event::PointerButton {
-        pos,
-        button: PointerButton::Primary,
-        pressed,
-        modifiers: Modifiers::NONE,
-    };
+    let button = |pressed| pointer_button(pos, pressed);
     app.person([Event::PointerMoved(pos), button(true)]);
     let fault = app.refused("timeout", "ui.click", json!({ "id": "notes.add" }));
     assert_eq!(fault.detail.unwrap()["outcome"], "not_run");

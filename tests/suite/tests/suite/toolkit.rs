@@ -79,6 +79,17 @@ fn a_shortcut_on_a_sign_that_takes_shift_runs_by_either_name() {
 }
 
 #[test]
+fn a_sign_that_egui_has_no_key_for_runs_its_command_or_is_typed_and_else_is_unsupported() {
+    let mut app = with_shortcuts(&["Mod+*"]).granted(Grant::EVERYTHING);
+    app.press("Mod+*");
+    let fault = app.refused("unsupported", "ui.press", json!({ "keys": "Mod+@" }));
+    assert_has(&fault.message, "egui has no key Mod+@");
+    app.ok("ui.focus", json!({ "id": "field" }));
+    app.press("End *");
+    assert_eq!((app.text("id=field"), app.state().clone()), ("a*".to_owned(), vec!["Mod+*"]));
+}
+
+#[test]
 fn a_dropped_file_is_the_persons_doing() {
     #[derive(Debug)]
     struct File;

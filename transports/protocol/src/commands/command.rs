@@ -30,6 +30,7 @@ type Test<S> = Box<dyn Fn(&S) -> bool + Send + Sync>;
 
 /// The part of a command that follows the app's state.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Status {
     /// Why it cannot run now.
     pub disabled_reason: Option<String>,

@@ -30,6 +30,7 @@ pub(crate) struct Declaration {
 
 /// One entry of `engine.commands`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct CommandInfo {
     /// Its id.
     pub id: String,
@@ -95,6 +96,10 @@ impl Manifest {
         let mut titles = HashSet::new();
         if let Some(panel) = panels.iter().find(|panel| !titles.insert(&panel.name)) {
             return Err(RegistryError::new(&panel.name, "another panel has that title"));
+        }
+        let mut names = HashSet::new();
+        if let Some(scene) = scenes.iter().find(|&scene| !names.insert(scene)) {
+            return Err(RegistryError::new(scene, "another scene has that name"));
         }
         let mut taken = HashSet::new();
         for Declaration { signature, shortcuts, menu, .. } in &commands {

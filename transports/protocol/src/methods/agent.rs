@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use transom_core::{Grant, MAX_WAIT};
 
-use super::{Context, Handler};
-use crate::{Fault, params::List};
+use super::{Context, Handler, Refusal};
+use crate::params::List;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -21,7 +21,7 @@ pub(crate) struct GetGrant {
 }
 
 impl Handler for GetGrant {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let wanted = self.request.joined();
         let patience = Duration::from_millis(self.wait_ms.unwrap_or(0)).min(MAX_WAIT);
         Ok(json!({ "grant": context.access.ask_for(wanted, patience).await? }))
@@ -36,7 +36,7 @@ pub(crate) struct Activity {
 }
 
 impl Handler for Activity {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let mut deeds = context.access.history();
         deeds.drain(..deeds.len().saturating_sub(self.limit.unwrap_or(50)));
         Ok(json!({ "activity": deeds }))

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use transom_core::{Capability, Error, TimeChange};
 
-use super::{Context, Done, Handler};
-use crate::{Fault, Method, params::Parsed};
+use super::{Context, Done, Handler, Refusal};
+use crate::{Method, params::Parsed};
 
 /// The transport has read these already, and the policy has judged them.
 #[derive(Deserialize, JsonSchema)]
@@ -23,7 +23,7 @@ pub(crate) struct Auth {
 }
 
 impl Handler for Auth {
-    async fn run(self, _: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, _: Context) -> Result<impl Serialize, Refusal> {
         Ok(Done {})
     }
 }
@@ -32,7 +32,7 @@ impl Handler for Auth {
 pub(crate) struct Ping {}
 
 impl Handler for Ping {
-    async fn run(self, _: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, _: Context) -> Result<impl Serialize, Refusal> {
         Ok("pong")
     }
 }
@@ -41,7 +41,7 @@ impl Handler for Ping {
 pub(crate) struct Version {}
 
 impl Handler for Version {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let mut version = context.app.version();
         // Each would be a tool that costs a model tokens, and that it could never use.
         if !context.access.standing().has(Capability::EditTree) {
@@ -60,7 +60,7 @@ pub(crate) struct Quit {
 }
 
 impl Handler for Quit {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         Ok(json!({ "closing": context.access.quit(self.discard).await? }))
     }
 }
@@ -73,7 +73,7 @@ pub(crate) struct Stats {
 }
 
 impl Handler for Stats {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         Ok(context.access.stats(self.reset).await?)
     }
 }
@@ -87,7 +87,7 @@ pub(crate) struct Logs {
 }
 
 impl Handler for Logs {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let level = self.level.map_or(tracing::Level::TRACE, |level| level.0);
         let (grant, limit) = (context.access.grant()?, self.limit.unwrap_or(200));
         let lines = context.app.offer.logs.as_ref().map(|logs| logs.latest(grant, level, limit));
@@ -106,7 +106,7 @@ pub(crate) struct Clock {
 }
 
 impl Handler for Clock {
-    async fn run(self, Context { access, .. }: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, Context { access, .. }: Context) -> Result<impl Serialize, Refusal> {
         let change = match (self.pause, self.step_ms, self.resume) {
             (false, None, false) => None,
             (true, None, false) => Some(TimeChange::Pause),

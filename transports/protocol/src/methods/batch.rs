@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{json, value::RawValue};
 use transom_core::{Access, Error, MAX_BATCH_BYTES, Quoted};
 
-use super::{Context, Handler};
+use super::{Context, Handler, Refusal};
 use crate::{Fault, Kind, Method, Object, Part, Reply, dispatcher::dispatch};
 
 const MAX_STEPS: usize = 10_000;
@@ -56,14 +56,16 @@ pub(super) enum Name {
 }
 
 impl Handler for Batch {
-    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Refusal> {
         within_limit(self.steps.len())?;
-        if self.steps.iter().any(|step| matches!(step.method.as_str(), "ui.batch" | "auth")) {
-            return Err(Error::bad_params("a batch holds neither ui.batch nor auth").into());
+        let mut methods = self.steps.iter().filter_map(|step| Method::named(&step.method));
+        if let Some(Method { name, .. }) = methods.find(|method| method.stands_alone) {
+            let cause = format!("{name} cannot be a step of a batch; call it on its own");
+            return Err(Error::bad_params(cause).into());
         }
         let total = self.steps.len();
         let steps = access.in_one_frame(|access| self.run_steps(Context { access, app })).await;
-        conclude(steps, total).map(|steps| Steps { steps })
+        Ok(Steps { steps: conclude(steps, total)? })
     }
 }
 

@@ -4,10 +4,10 @@ use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use transom_core::{Caller, DevtoolsState, Error, Order, Quoted, Request, Task};
+use transom_core::{Ability, Caller, DevtoolsState, Error, Order, Quoted, Request, Task};
 
-use super::{Context, Handler, engine::as_reply};
-use crate::{Fault, Kind, Method, commands::PANEL, reply};
+use super::{Context, Handler, Refusal, engine::as_json};
+use crate::{Kind, Method, commands::PANEL, reply};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -16,7 +16,7 @@ pub(crate) struct Toggle {
 }
 
 impl Handler for Toggle {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         context.access.show_inspector(self.open).await?;
         State {}.run(context).await
     }
@@ -42,7 +42,7 @@ struct Pending {
 }
 
 impl Handler for State {
-    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Refusal> {
         let state = access.devtools().await?;
         Ok(Stated { state, pending: app.under_way.of(access.caller()) })
     }
@@ -55,17 +55,17 @@ pub(crate) struct Panel {
 }
 
 impl Handler for Panel {
-    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Refusal> {
         let panels = &app.offer.manifest.panels;
         let titles: Vec<_> = panels.iter().map(|panel| panel.name.as_str()).collect();
-        let Some(title) = self.title else { return reply(&json!({ "panels": titles })) };
+        let Some(title) = self.title else { return Ok(reply(&json!({ "panels": titles }))?) };
         let panel = panels.iter().find(|panel| panel.name == title).ok_or_else(|| {
             let (title, titles) = (Quoted(&title), titles.join(", "));
             Error::bad_params(format!("{title} is not a panel; use {titles}"))
         })?;
         let needs = panel.needs.grant();
         let task = Task::Method { name: PANEL.to_owned(), needs, mutates: false };
-        as_reply(access.order(Order { task, params: title }).await)
+        Ok(as_json(access.order(Order { task, params: title }).await?)?)
     }
 }
 
@@ -90,8 +90,8 @@ impl UnderWay {
         };
         Pending {
             input_frames: count(|method| method.kind == Kind::Input),
-            waits: count(|method| method.name == "ui.wait"),
-            screenshots: count(|method| method.name == "ui.screenshot"),
+            waits: count(|method| method.is_wait),
+            screenshots: count(|method| method.ability == Some(Ability::Capture)),
         }
     }
 }

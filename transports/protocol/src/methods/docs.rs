@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use transom_core::Error;
 
-use super::{Context, Handler};
+use super::{Context, Handler, Refusal};
 use crate::{
-    Fault, Library,
+    Library,
     docs::{Page, PagePath},
     params::Parsed,
 };
@@ -21,7 +21,7 @@ pub(crate) struct Categories {
 }
 
 impl Handler for Categories {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let prefix = prefix(self.category.as_deref());
         let mut counts = BTreeMap::<_, usize>::new();
         for page in library(&context)?.pages() {
@@ -45,7 +45,7 @@ pub(crate) struct List {
 }
 
 impl Handler for List {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let prefix = prefix(self.category.as_deref());
         let query = self.query.unwrap_or_default().to_lowercase();
         let is_inside = |page: &Page| match self.recursive {
@@ -65,7 +65,7 @@ pub(crate) struct Read {
 }
 
 impl Handler for Read {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         Ok(library(&context)?.read(&self.path.0)?)
     }
 }
@@ -80,7 +80,7 @@ pub(crate) struct Save {
 }
 
 impl Handler for Save {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let path = self.path.0;
         library(&context)?.save(&path, &self.content, self.replace_builtin, &context.access)?;
         Ok(json!({ "path": path.to_string() }))
@@ -95,7 +95,7 @@ pub(crate) struct Append {
 }
 
 impl Handler for Append {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         library(&context)?.append(&self.path.0, &self.text, &context.access)?;
         Ok(json!({ "path": self.path.0.to_string() }))
     }
@@ -108,7 +108,7 @@ pub(crate) struct Delete {
 }
 
 impl Handler for Delete {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let restored = library(&context)?.delete(&self.path.0, &context.access)?;
         Ok(json!({ "path": self.path.0.to_string(), "restored_builtin": restored }))
     }

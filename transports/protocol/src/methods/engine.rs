@@ -6,7 +6,7 @@ use serde_json::{Value, json, value::RawValue};
 use transom_core::{Access, Capability, CommandError, Error, Grant, Order, Quoted, Task};
 
 use super::{
-    Context, Done, Handler,
+    Answer, Context, Done, Handler, Refusal,
     batch::{Finished, Name, conclude, within_limit},
 };
 use crate::{
@@ -23,7 +23,7 @@ pub(crate) struct List {
 }
 
 impl Handler for List {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let query = self.query.unwrap_or_default().to_lowercase();
         let fits = |info: &CommandInfo| {
             [&info.id, &info.label, &info.menu.join(" > ")]
@@ -63,8 +63,8 @@ impl Execute {
 }
 
 impl Handler for Execute {
-    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Fault> {
-        as_reply(access.order(self.order(&access, &app.offer.manifest)?).await)
+    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Refusal> {
+        Ok(as_json(access.order(self.order(&access, &app.offer.manifest)?).await?)?)
     }
 }
 
@@ -77,14 +77,15 @@ pub(crate) struct Batch {
 }
 
 impl Handler for Batch {
-    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Refusal> {
         within_limit(self.commands.len())?;
         let names: Vec<_> = self.commands.iter().map(|step| step.command.clone()).collect();
         let orders = self.commands.into_iter().map(|it| it.order(&access, &app.offer.manifest));
         let results = access.orders(orders.collect(), self.keep_going).await?;
         let total = names.len();
-        let finish = |(name, result)| Finished::new(Name::Command(name), as_reply(result));
-        conclude(names.into_iter().zip(results).map(finish).collect(), total)
+        let replies = results.into_iter().map(|result| as_json(result?));
+        let finish = |(name, reply)| Finished::new(Name::Command(name), reply);
+        Ok(conclude(names.into_iter().zip(replies).map(finish).collect(), total)?)
     }
 }
 
@@ -93,7 +94,7 @@ impl Handler for Batch {
 pub(crate) struct SetView(Object);
 
 impl Handler for SetView {
-    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Refusal> {
         if let Some(setter) = app.offer.manifest.routine(SET_VIEW) {
             run_own(&access, setter, self.0).await?;
         }
@@ -108,7 +109,7 @@ pub(crate) struct Scene {
 }
 
 impl Handler for Scene {
-    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Refusal> {
         let scenes = &app.offer.manifest.scenes;
         let Some(name) = self.name else { return Ok(json!({ "scenes": scenes })) };
         if !scenes.contains(&name) {
@@ -123,24 +124,25 @@ impl Handler for Scene {
 }
 
 /// Has the app run one of its own methods.
-pub(crate) async fn run_own(access: &Access, method: &Signature, params: Object) -> Reply {
+pub(crate) async fn run_own(access: &Access, method: &Signature, params: Object) -> Answer {
     let (needs, mutates) = (method.needs.grant(), method.needs.mutates());
     let task = Task::Method { name: method.name.clone(), needs, mutates };
     access.may_order(&task)?;
-    as_reply(access.order(Order { task, params: method.check(params)? }).await)
+    Ok(as_json(access.order(Order { task, params: method.check(params)? }).await?)?)
 }
 
 /// The app is asked only if some command's status depends on its state.
-pub(super) async fn statuses(Context { access, app }: &Context) -> Result<Vec<Status>, Fault> {
+pub(super) async fn statuses(Context { access, app }: &Context) -> Result<Vec<Status>, Refusal> {
     let commands = &app.offer.manifest.commands;
     if !commands.iter().any(|command| command.has_status) {
         return Ok(vec![Status::default(); commands.len()]);
     }
     let task = Task::Method { name: STATUSES.to_owned(), needs: Grant::READER, mutates: false };
-    result_of(as_reply(access.order(Order { task, params: Value::Null.to_string() }).await))
+    let statuses = access.order(Order { task, params: Value::Null.to_string() }).await?;
+    Ok(result_of(as_json(statuses))?)
 }
 
-pub(super) fn as_reply(result: Result<String, Error>) -> Reply {
-    RawValue::from_string(result?)
+pub(super) fn as_json(result: String) -> Reply {
+    RawValue::from_string(result)
         .map_err(|error| Fault::new(format!("the app's result is not JSON: {error}")))
 }

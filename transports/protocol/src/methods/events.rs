@@ -7,11 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use transom_core::{Filter, Role, Subscription, Verb};
 
-use super::{Context, Done, Handler};
-use crate::{
-    Fault,
-    params::{List, TargetParam},
-};
+use super::{Context, Done, Handler, Refusal};
+use crate::params::{List, TargetParam};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -32,7 +29,7 @@ pub(crate) struct Subscribe {
 impl Handler for Subscribe {
     const HAS_TARGET: bool = true;
 
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let Self { target, verb, role, capacity, detail } = self;
         let target = target.map(|target| target.0);
         let filter = Filter { target, verbs: verb.0, roles: role.0, capacity, detail };
@@ -51,7 +48,7 @@ pub(crate) struct Poll {
 }
 
 impl Handler for Poll {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let timeout = Duration::from_millis(self.timeout_ms.unwrap_or(5000));
         let (subscription, max) =
             (Subscription(self.subscription), self.max.map_or(100, usize::from));
@@ -66,7 +63,7 @@ pub(crate) struct Unsubscribe {
 }
 
 impl Handler for Unsubscribe {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         context.access.unsubscribe(Subscription(self.subscription))?;
         Ok(Done {})
     }

@@ -4,14 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use transom_core::{Act, Button, Chord, Error, Keys, Point, Version};
 
-use super::{Context, Done, Handler};
-use crate::{
-    Fault,
-    params::{ModifiersParam, Parsed, SettingParam, TargetParam},
-};
-
-/// The most moves in one drag. Each is a pass of the app.
-const MAX_DRAG_STEPS: u16 = 200;
+use super::{Context, Done, Handler, Refusal};
+use crate::params::{ModifiersParam, Parsed, SettingParam, TargetParam};
 
 /// The furthest that one call scrolls, in points.
 const MAX_SCROLL: f32 = 1e8;
@@ -26,7 +20,7 @@ pub(crate) trait Input: serde::de::DeserializeOwned + JsonSchema + Send + 'stati
 impl<T: Input> Handler for T {
     const HAS_TARGET: bool = <T as Input>::HAS_TARGET;
 
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         context.access.act(self.act()?).await?;
         Ok(Done {})
     }
@@ -60,8 +54,7 @@ impl Input for Click {
             Some(ButtonParam::Secondary) => Button::Secondary,
             Some(ButtonParam::Middle) => Button::Middle,
         };
-        let count = self.count.unwrap_or(1).try_into().ok().filter(|it| (1..=3).contains(it));
-        let count = count.ok_or_else(|| Error::bad_params("count is 1, 2 or 3"))?;
+        let count = self.count.unwrap_or(1).try_into().unwrap_or(u8::MAX);
         let click = transom_core::Click { button, count, modifiers: self.modifiers.0 };
         Ok(Act::Click { target: self.target.0, click })
     }
@@ -143,11 +136,15 @@ pub(crate) struct SetValue {
     target: TargetParam,
     /// A number, true, false, or an option's name
     value: SettingParam,
+    /// For a text field
+    #[schemars(extend("unlisted" = true))]
+    base_version: Option<u64>,
 }
 
 impl Input for SetValue {
     fn act(self) -> Result<Act, Error> {
-        Ok(Act::SetValue { target: self.target.0, value: self.value.0 })
+        let base = self.base_version.map(Version);
+        Ok(Act::SetValue { target: self.target.0, value: self.value.0, base })
     }
 }
 
@@ -204,9 +201,7 @@ impl Input for Drag {
     const HAS_TARGET: bool = false;
 
     fn act(self) -> Result<Act, Error> {
-        let steps = self.steps.unwrap_or(8).try_into().ok();
-        let steps = (steps.filter(|steps| (1..=MAX_DRAG_STEPS).contains(steps)))
-            .ok_or_else(|| Error::bad_params(format!("steps is from 1 to {MAX_DRAG_STEPS}")))?;
+        let steps = self.steps.unwrap_or(8).try_into().unwrap_or(u16::MAX);
         Ok(Act::Drag { from: self.from.0, to: self.to.0, steps, modifiers: self.modifiers.0 })
     }
 }

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use transom_core::{Ability, MenuLine, Tier};
 
 use super::{
-    Context, Done, Handler,
+    Context, Done, Handler, Refusal,
     engine::{Execute, statuses},
 };
-use crate::{Fault, MenuEntry, reply};
+use crate::{MenuEntry, reply};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -20,7 +20,7 @@ struct MenuBar {
 }
 
 impl Handler for List {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let menus = if context.app.surface.can(Ability::Errand) {
             context.app.offer.manifest.menus(&statuses(&context).await?)
         } else {
@@ -37,13 +37,13 @@ pub(crate) struct Invoke {
 }
 
 impl Handler for Invoke {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         if context.app.surface.can(Ability::Errand) {
-            return reply(&Execute::bare(self.id).run(context).await?);
+            return Ok(reply(&Execute::bare(self.id).run(context).await?)?);
         }
         let path = self.id.split('>').map(|label| label.trim().to_owned()).collect();
         context.access.pick_from_menu(path).await?;
-        reply(&Done {})
+        Ok(reply(&Done {})?)
     }
 }
 

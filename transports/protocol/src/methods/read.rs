@@ -9,9 +9,9 @@ use transom_core::{
     Access, Condition, Description, Detail, Error, Grant, Property, Role, Search, SnapshotQuery,
 };
 
-use super::{Context, Handler, engine};
+use super::{Context, Handler, Refusal, engine};
 use crate::{
-    Fault, Object,
+    Object,
     commands::VIEW_STATE,
     params::{self, List, Parsed, TargetParam},
     result_of,
@@ -19,8 +19,6 @@ use crate::{
 
 /// The most conditions in one wait. Each is checked after every frame.
 const MAX_CONDITIONS: usize = 32;
-
-const MAX_HIGHLIGHT: Duration = Duration::from_mins(1);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -48,7 +46,7 @@ pub(crate) struct Snapshot {
 }
 
 impl Handler for Snapshot {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let detail = match (self.interactive, self.compact, self.full) {
             (true, _, false) => Detail::Interactive,
             (false, true, false) => Detail::Compact,
@@ -89,7 +87,7 @@ struct Found {
 }
 
 impl Handler for Find {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let search = Search {
             text: self.text,
             role: self.role.map(|role| role.0),
@@ -113,7 +111,7 @@ pub(crate) struct Get {
 impl Handler for Get {
     const HAS_TARGET: bool = true;
 
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let property = self.what.map(|what| what.0).unwrap_or_default();
         Ok(context.access.get(&self.target.0, property).await?)
     }
@@ -183,7 +181,7 @@ struct Waited {
 impl Handler for Wait {
     const HAS_TARGET: bool = true;
 
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let timeout = Duration::from_millis(self.timeout_ms.unwrap_or(5000));
         let has_choice = self.any.is_some();
         let waited = context.access.wait(&self.conditions()?, timeout).await?;
@@ -201,7 +199,7 @@ pub(crate) struct HitTest {
 impl Handler for HitTest {
     const HAS_TARGET: bool = true;
 
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         Ok(context.access.hit_test(&self.target.0).await?)
     }
 }
@@ -211,9 +209,9 @@ impl Handler for HitTest {
 pub(crate) struct Inspect {}
 
 impl Handler for Inspect {
-    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Refusal> {
         let state: Value = match app.offer.manifest.routine(VIEW_STATE) {
-            Some(state) => result_of(engine::run_own(&access, state, Object::new()).await)?,
+            Some(state) => result_of(Ok(engine::run_own(&access, state, Object::new()).await?))?,
             None => json!({}),
         };
         let (elements, _) = access.find(&Search { with_id: true, ..Search::default() }).await?;
@@ -267,8 +265,8 @@ struct Highlighted {
 impl Handler for Highlight {
     const HAS_TARGET: bool = true;
 
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
-        let duration = Duration::from_millis(self.ms.unwrap_or(1500)).min(MAX_HIGHLIGHT);
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
+        let duration = Duration::from_millis(self.ms.unwrap_or(1500));
         Ok(Highlighted { rect: context.access.highlight(self.target.0, duration).await? })
     }
 }

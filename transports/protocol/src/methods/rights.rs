@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use transom_core::{Grant, Rights, Tier};
 
-use super::{Context, Handler};
-use crate::{Fault, METHODS, commands::Signature, params::List};
+use super::{Context, Handler, Refusal};
+use crate::{METHODS, commands::Signature, params::List};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -44,7 +44,7 @@ struct Standard {
 }
 
 impl Handler for Survey {
-    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, Context { access, app }: Context) -> Result<impl Serialize, Refusal> {
         let rights = access.rights(self.r#as.map_or(Grant::EVERYTHING, List::joined)).await?;
         let (grant, manifest) = (rights.grant, &app.offer.manifest);
         // An empty grant is turned away before any method is looked at.

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use transom_core::{Error, Grant, Rect, Ref, ScreenshotQuery};
 
-use super::{Context, Handler, batch::leave_the_ui_thread, read::viewer};
+use super::{Context, Handler, Refusal, batch::leave_the_ui_thread, read::viewer};
 use crate::{
     Fault, drawing,
     params::{List, TargetParam},
@@ -58,7 +58,7 @@ struct Annotation {
 impl Handler for Screenshot {
     const HAS_TARGET: bool = true;
 
-    async fn run(self, Context { access, .. }: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, Context { access, .. }: Context) -> Result<impl Serialize, Refusal> {
         let Self { target, pad, annotate, highlight, max_px, r#as, .. } = self;
         let access = viewer(access, r#as);
         let max_px = max_px.map_or(DEFAULT_MAX_PX, usize::from);

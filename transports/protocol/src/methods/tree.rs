@@ -11,11 +11,8 @@ use transom_core::edit::{
     self, Edit, End, Kind, MAX_EDITS, MAX_NESTING, MAX_TEXT_CHARS, Property, Type,
 };
 
-use super::{Context, Handler};
-use crate::{
-    Fault,
-    params::{Parsed, SettingParam, TargetParam},
-};
+use super::{Context, Handler, Refusal};
+use crate::params::{Parsed, SettingParam, TargetParam};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -32,7 +29,7 @@ struct Points {
 impl Handler for Describe {
     const HAS_TARGET: bool = true;
 
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let inside = self.target.map(|target| target.0);
         Ok(Points { points: context.access.edit_points(inside.as_ref()).await? })
     }
@@ -47,7 +44,7 @@ pub(crate) struct Inspect {
 impl Handler for Inspect {
     const HAS_TARGET: bool = true;
 
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         Ok(context.access.inspect_edits(&self.target.0).await?)
     }
 }
@@ -65,7 +62,7 @@ pub(crate) struct Set {
 impl Handler for Set {
     const HAS_TARGET: bool = true;
 
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let (target, property, value) = (self.target.0, self.property.0, self.value.0);
         Ok(context.access.edit(Edit::Set { target, property, value }).await?)
     }
@@ -82,7 +79,7 @@ pub(crate) struct Reset {
 impl Handler for Reset {
     const HAS_TARGET: bool = true;
 
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let (target, property) = (self.target.0, self.property.map(|property| property.0));
         Ok(context.access.edit(Edit::Reset { target, property }).await?)
     }
@@ -103,7 +100,7 @@ pub(crate) struct Insert {
 impl Handler for Insert {
     const HAS_TARGET: bool = true;
 
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let (target, element, at) = (self.target.0, self.element.0, end(self.at));
         Ok(context.access.edit(Edit::Insert { target, element, text: self.text, at }).await?)
     }
@@ -118,7 +115,7 @@ pub(crate) struct Remove {
 impl Handler for Remove {
     const HAS_TARGET: bool = true;
 
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         Ok(context.access.edit(Edit::Remove { target: self.target.0 }).await?)
     }
 }
@@ -135,7 +132,7 @@ pub(crate) struct Move {
 impl Handler for Move {
     const HAS_TARGET: bool = true;
 
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         let (target, parent, at) = (self.target.0, self.parent.0, end(self.at));
         Ok(context.access.edit(Edit::Move { target, parent, at }).await?)
     }
@@ -146,7 +143,7 @@ impl Handler for Move {
 pub(crate) struct Undo {}
 
 impl Handler for Undo {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         Ok(context.access.edit(Edit::Undo).await?)
     }
 }
@@ -156,7 +153,7 @@ impl Handler for Undo {
 pub(crate) struct Journal {}
 
 impl Handler for Journal {
-    async fn run(self, context: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, context: Context) -> Result<impl Serialize, Refusal> {
         Ok(context.access.journal().await?)
     }
 }
@@ -175,7 +172,7 @@ struct Word {
 }
 
 impl Handler for Vocabulary {
-    async fn run(self, _: Context) -> Result<impl Serialize, Fault> {
+    async fn run(self, _: Context) -> Result<impl Serialize, Refusal> {
         let word = |name: Property| Word { name, takes: name.takes(), help: name.help() };
         Ok(json!({
             "properties": Property::ALL.map(word),
