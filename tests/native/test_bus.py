@@ -12,7 +12,7 @@ from apps import FORMS, TRANSOM, Pipe, RefusedError, attach, form, piped, starte
 
 
 @contextmanager
-def bare_app(folder: Path, denial: str = "") -> Iterator[Pipe]:
+def bare_app(folder: Path, denial: str = "", shape: str = "tree") -> Iterator[Pipe]:
     config = folder / "bus.conf"
     config.write_text(f"""<busconfig>
         <listen>unix:dir={folder}</listen>
@@ -24,7 +24,7 @@ def bare_app(folder: Path, denial: str = "") -> Iterator[Pipe]:
     with started(daemon, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as bus:
         assert bus.stdout
         address = bus.stdout.readline().decode().strip()
-        command = [sys.executable, str(FORMS / "bare_app.py"), address]
+        command = [sys.executable, str(FORMS / "bare_app.py"), address, shape]
         with started(command, stdout=subprocess.PIPE) as app:
             assert app.stdout
             app.stdout.readline()
@@ -50,6 +50,14 @@ def test_a_call_that_the_bus_denies_is_not_taken_for_the_apps_end(tmp_path: Path
     with (
         bare_app(tmp_path, denial) as app,
         pytest.raises(RefusedError, match=r"unsupported: .*AccessDenied"),
+    ):
+        app.outline()
+
+
+def test_an_object_that_lists_itself_is_refused_as_too_big(tmp_path: Path) -> None:
+    with (
+        bare_app(tmp_path, shape="loop") as app,
+        pytest.raises(RefusedError, match="limit: the app shows more than"),
     ):
         app.outline()
 

@@ -68,6 +68,12 @@ def test_text_is_written_at_the_caret_and_never_over_unseen_text(app: Pipe) -> N
         assert app.get(field) == "Grüße, Welté!"
 
 
+def test_typing_keeps_a_fields_marks_of_direction(app: Pipe) -> None:
+    app.call("ui.fill", target="textbox=Name", text="a\u200fb")
+    app.call("ui.type", target="textbox=Name", text="c")
+    assert app.get("textbox=Name") == "a\u200fbc"
+
+
 def test_values_are_set(app: Pipe) -> None:
     for wanted in (True, True, False):
         app.call("ui.set_value", target="checkbox=Subscribe", value=wanted)
@@ -94,6 +100,15 @@ def test_keys_go_to_the_focused_field_or_are_not_offered(app: Pipe, backend: str
     else:
         app.call("ui.press", keys="End Backspace Enter")
         assert says(app, "Hello, Ada")
+
+
+@pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "qt"])
+def test_no_key_cuts_to_the_systems_clipboard(toolkit: str) -> None:
+    with form(toolkit, "--grant", "operator", "--rules", FORMS / "rules.toml") as app:
+        app.call("ui.fill", target="textbox=Name", text="Adam")
+        with pytest.raises(RefusedError, match="system's clipboard"):
+            app.call("ui.press", keys="Mod+A Shift+Delete")
+        assert app.get("textbox=Name") == "Adam"
 
 
 def test_a_target_is_scrolled_into_view(app: Pipe) -> None:

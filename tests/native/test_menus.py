@@ -72,3 +72,19 @@ def test_a_tick_is_listed_as_it_stands() -> None:
             [item] = [it for it in options["children"] if it.get("label") == "Wrap Lines"]
             assert item.get("checked", False) is is_ticked
             app.call("ui.menu.invoke", id=item["id"])
+
+
+def test_a_menu_that_qt_does_not_list_takes_only_escape() -> None:
+    with (
+        running(["featherpad", "--standalone"]) as editor,
+        piped(TRANSOM, "attach", editor.pid, "serve", "--grant", "operator") as app,
+    ):
+        app.call("ui.press", keys="Mod+N")
+        tab = app.call("ui.find", role="tab")["elements"][0]
+        app.call("ui.click", target=tab["ref"], button="right")
+        with pytest.raises(RefusedError, match=r"not_actionable: .*press Escape"):
+            app.call("ui.click", target="menuitem=File")
+        with pytest.raises(RefusedError, match=r"not_actionable: .*press Escape"):
+            app.call("ui.press", keys="Down Enter")
+        app.call("ui.press", keys="Escape")
+        assert "Save As" in app.call("ui.click", target="menuitem=File", diff=True)["diff"]

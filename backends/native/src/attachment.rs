@@ -6,25 +6,11 @@ use tokio::sync::{mpsc, oneshot};
 use transom_core::{Ability, Backend, BoxFuture, Error, Feed, Handle, Tree};
 
 use crate::{
-    AttachError, Profile, Rules, Survey,
+    Adapter, AttachError, Profile, Rules, Survey,
     error::GONE,
-    platform::Platform,
+    platform::{Platform, Work},
     worker::{Order, Worker},
 };
-
-/// The accessibility API to go through.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Adapter {
-    /// AT-SPI, with X11 for keys and pictures.
-    #[cfg(target_os = "linux")]
-    #[default]
-    AtSpi,
-    /// Whatever the `xa11y` library uses on this system.
-    #[cfg(any(feature = "portable", not(target_os = "linux")))]
-    #[cfg_attr(not(target_os = "linux"), default)]
-    Portable,
-}
 
 /// A running app that has been found and has answered. Dropping it lets go of the app.
 #[derive(Debug)]
@@ -33,8 +19,6 @@ pub struct Attachment {
     orders: mpsc::UnboundedSender<Order>,
 }
 
-type Found = oneshot::Sender<Result<Profile, AttachError>>;
-
 impl Attachment {
     /// Attaches to the app with this name or process id. It blocks for a few seconds at most.
     ///
@@ -42,26 +26,13 @@ impl Attachment {
     ///
     /// If called from asynchronous code.
     pub fn to(app: &str, adapter: Adapter, rules: Rules) -> Result<Self, AttachError> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+        // zbus takes this runtime's I/O if any crate turns on its `tokio` feature.
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let (orders, inbox) = mpsc::unbounded_channel();
         let (found, profile) = oneshot::channel();
         let app = app.to_owned();
         let work = move || {
-            match adapter {
-                #[cfg(target_os = "linux")]
-                Adapter::AtSpi => {
-                    runtime.block_on(serve(crate::atspi::AtSpi::find(&app), rules, found, inbox));
-                }
-                #[cfg(any(feature = "portable", not(target_os = "linux")))]
-                Adapter::Portable => {
-                    runtime.block_on(serve(
-                        crate::portable::Portable::find(&app),
-                        rules,
-                        found,
-                        inbox,
-                    ));
-                }
-            }
+            runtime.block_on(adapter.find(&app, Serving { rules, found, inbox }));
             // A call into a stopped app may never return.
             runtime.shutdown_background();
         };
@@ -98,21 +69,25 @@ impl Attachment {
     }
 }
 
-async fn serve(
-    platform: impl Future<Output = Result<impl Platform, AttachError>>,
+struct Serving {
     rules: Rules,
-    found: Found,
+    found: oneshot::Sender<Result<Profile, AttachError>>,
     inbox: mpsc::UnboundedReceiver<Order>,
-) {
-    match platform.await {
-        Ok(platform) => {
-            let mut profile = platform.profile();
-            // Like a shortcut, it would get round a rule for the app's own Quit.
-            profile.abilities.retain(|&it| it != Ability::Quit || !rules.restricts());
-            _ = found.send(Ok(profile));
-            Worker::new(platform, rules).run(inbox).await;
+}
+
+impl Work for Serving {
+    async fn run(self, platform: Result<impl Platform, AttachError>) {
+        let Self { rules, found, inbox } = self;
+        match platform {
+            Ok(platform) => {
+                let mut profile = platform.profile();
+                // Like a shortcut, it would get round a rule for the app's own Quit.
+                profile.abilities.retain(|&it| it != Ability::Quit || !rules.restricts());
+                _ = found.send(Ok(profile));
+                Worker::new(platform, rules).run(inbox).await;
+            }
+            Err(error) => _ = found.send(Err(error)),
         }
-        Err(error) => _ = found.send(Err(error)),
     }
 }
 

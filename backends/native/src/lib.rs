@@ -14,27 +14,25 @@
 //!
 //! A platform reads the app's windows as nodes. They are laid out as panes, the [`Rules`] give
 //! them marks, and the result is published as a tree. All of that runs on one thread of its own.
+//!
+//! This crate is a part of the `transom` program, where it is `transom attach`.
 
-#[cfg(target_os = "linux")]
-mod atspi;
 mod attachment;
 mod commands;
 mod error;
 mod node;
 mod pane;
 mod platform;
-#[cfg(any(feature = "portable", not(target_os = "linux")))]
-mod portable;
+mod process;
 mod publish;
 mod rules;
+mod scroller;
 mod secrets;
 mod survey;
 mod worker;
-#[cfg(target_os = "linux")]
-mod x11;
 
-pub use attachment::{Adapter, Attachment};
+pub use attachment::Attachment;
 pub use error::AttachError;
-pub use platform::Profile;
+pub use platform::{Adapter, Profile};
 pub use rules::{Rules, RulesError};
 pub use survey::Survey;

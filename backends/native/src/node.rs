@@ -5,7 +5,9 @@ use std::{
     ops::Range,
 };
 
-use transom_core::{Handle, Rect, Role, Toggles, Traits};
+use transom_core::{Error, Handle, Rect, Role, Toggles, Traits};
+
+use crate::error::declined;
 
 /// The most elements in an app.
 pub(crate) const MAX_NODES: usize = 20_000;
@@ -79,9 +81,13 @@ pub(crate) fn moved(rect: Rect, x: f32, y: f32) -> Rect {
     Rect::new(rect.min.x + x, rect.min.y + y, rect.width(), rect.height())
 }
 
-pub(crate) fn too_big() -> transom_core::Error {
-    transom_core::Error::limit(format!(
+pub(crate) fn too_big() -> Error {
+    Error::limit(format!(
         "the app shows more than {MAX_NODES} elements, or nests them over {MAX_DEPTH} deep; close \
          some of its views"
     ))
+}
+
+pub(crate) fn vanished() -> Error {
+    declined("keep that element")
 }

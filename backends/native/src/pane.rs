@@ -1,9 +1,12 @@
 //! From an app's top-level windows to the core's: a window, with its menus and dialogs as layers.
 
 use rustc_hash::FxHashSet;
-use transom_core::{Handle, Layer, Marks, Point, Rect, Role};
+use transom_core::{Error, Handle, Layer, Marks, Point, Rect, Role};
 
-use crate::node::{Node, Plane, moved};
+use crate::node::{Node, Plane, moved, vanished};
+
+/// How far in from its edge a dialog may be see-through, for its round corners.
+const CORNER: f32 = 12.0;
 
 /// One of the core's windows. Its rects are on the screen.
 #[derive(Clone, Default, PartialEq)]
@@ -109,14 +112,19 @@ impl Pane {
         if rect.has_area() { moved(rect, -x, -y) } else { Rect::default() }
     }
 
-    #[cfg(target_os = "linux")]
-    pub(crate) fn on_screen(&self, point: Point) -> Point {
-        let Point { x, y } = self.bounds().min;
-        Point { x: point.x + x, y: point.y + y }
-    }
-
     pub(crate) fn item(&self, handle: Handle) -> Option<&Item> {
         self.items.iter().find(|item| item.node.handle == handle)
+    }
+
+    /// The item that an effect is for.
+    pub(crate) fn target(&self, handle: Handle) -> Result<&Item, Error> {
+        self.item(handle).ok_or_else(vanished)
+    }
+
+    /// The item's own name, or else its label's.
+    pub(crate) fn name_of<'p>(&'p self, item: &'p Item) -> Option<&'p str> {
+        let label = || self.item(item.node.labelled_by?)?.node.name.as_deref();
+        item.node.name.as_deref().or_else(label)
     }
 
     /// The items around `item`, from the inside.
@@ -135,12 +143,6 @@ impl Pane {
         let mut outwards =
             std::iter::once(item).chain(self.around(item)).filter_map(|it| it.parent);
         outwards.find(|&at| self.items.get(at).is_some_and(|it| it.node.role == Role::Combobox))
-    }
-
-    /// The innermost item at a point of the screen.
-    #[cfg(target_os = "linux")]
-    pub(crate) fn item_at(&self, point: Point) -> Option<&Item> {
-        self.items.iter().filter(|item| item.shown.contains(point)).max_by_key(|item| item.layer)
     }
 
     /// What has the keyboard. An open menu takes it from whatever says that it has.
@@ -208,6 +210,3 @@ impl Pane {
         }
     }
 }
-
-/// How far in from its edge a dialog may be see-through, for its round corners.
-const CORNER: f32 = 12.0;

@@ -1,14 +1,32 @@
-//! What the worker asks of a system's accessibility API.
+//! What the worker asks of a system's accessibility API, and which system has which. No other file
+//! of this crate tells systems apart.
+
+#[cfg(target_os = "linux")]
+mod atspi;
+#[cfg(any(feature = "portable", not(target_os = "linux")))]
+mod portable;
+#[cfg(target_os = "linux")]
+mod x11;
 
 use std::{future::pending, time::Duration};
 
-use transom_core::{Ability, Effect, Error, Picture, Point, Role};
+use transom_core::{Ability, Effect, Error, Picture};
 
-use crate::{
-    AttachError,
-    node::Node,
-    pane::{Item, Pane},
-};
+use crate::{AttachError, node::Node, pane::Pane};
+
+/// The accessibility API to go through.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Adapter {
+    /// AT-SPI, with X11 for keys and pictures.
+    #[cfg(target_os = "linux")]
+    #[default]
+    AtSpi,
+    /// Whatever the `xa11y` library uses on this system.
+    #[cfg(any(feature = "portable", not(target_os = "linux")))]
+    #[cfg_attr(not(target_os = "linux"), default)]
+    Portable,
+}
 
 /// What is known of an attached app.
 #[derive(Clone, Debug)]
@@ -24,6 +42,23 @@ pub struct Profile {
     pub abilities: Vec<Ability>,
     /// It reports its changes, so only what has changed is read again.
     pub reports_changes: bool,
+}
+
+/// Work that can be done on any platform.
+pub(crate) trait Work {
+    async fn run(self, found: Result<impl Platform, AttachError>);
+}
+
+impl Adapter {
+    /// Looks for the app with this name or process id, and hands what comes of it to `work`.
+    pub(crate) async fn find(self, app: &str, work: impl Work) {
+        match self {
+            #[cfg(target_os = "linux")]
+            Self::AtSpi => work.run(atspi::AtSpi::find(app).await).await,
+            #[cfg(any(feature = "portable", not(target_os = "linux")))]
+            Self::Portable => work.run(portable::Portable::find(app).await).await,
+        }
+    }
 }
 
 pub(crate) trait Platform {
@@ -82,94 +117,6 @@ impl Sent {
     pub(crate) const AT_ONCE: Self = Self::Input(Duration::ZERO);
 }
 
-/// The index of the one app among `running`, by name and process id, that `wanted` names.
-pub(crate) fn choose(wanted: &str, mut running: Vec<(String, u32)>) -> Result<usize, AttachError> {
-    let mut matches = running.iter().enumerate().filter(|(_, app)| is_named(app, wanted));
-    match (matches.next(), matches.next()) {
-        (Some((index, _)), None) => Ok(index),
-        (None, _) => Err(AttachError::NotRunning { wanted: wanted.to_owned(), running }),
-        (Some(_), Some(_)) => {
-            running.retain(|app| is_named(app, wanted));
-            Err(AttachError::Several(running))
-        }
-    }
-}
-
-pub(crate) fn is_named((name, pid): &(String, u32), wanted: &str) -> bool {
-    name.to_lowercase() == wanted.trim().to_lowercase() || wanted.trim().parse() == Ok(*pid)
-}
-
-/// Refuses a process with the thread that Transom's runtime starts, whatever it listens on. Only
-/// Linux lists threads so.
-pub(crate) fn refuse_hosts(pid: u32) -> Result<(), AttachError> {
-    let threads = std::fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    let mut names = threads.filter_map(|it| std::fs::read_to_string(it.path().join("comm")).ok());
-    if names.any(|name| name.trim_end() == "transom") {
-        Err(AttachError::HostsTransom)
-    } else {
-        Ok(())
-    }
-}
-
 pub(crate) fn lacks(what: &str) -> Error {
     Error::unsupported(format!("{what} is not possible in an attached app here; try another way"))
-}
-
-/// A scroll bar, and the view that it moves.
-pub(crate) struct Scroller<'p> {
-    pub(crate) bar: &'p Item,
-    pub(crate) view: &'p Item,
-    pub(crate) is_vertical: bool,
-}
-
-impl<'p> Scroller<'p> {
-    /// Those that move `item` or what it holds, from the inside.
-    pub(crate) fn around(pane: &'p Pane, item: &'p Item) -> Vec<Self> {
-        let bars = pane.items.iter().filter(|it| it.node.role == Role::Scrollbar);
-        let bars = bars.filter(|bar| bar.node.limits.is_some_and(|(min, max)| min < max));
-        let scroller = |bar: &'p Item| {
-            let rect = bar.node.rect;
-            // A bar can have a wrapper of its own size.
-            let view = pane.around(bar).find(|outer| outer.node.rect != rect)?;
-            let mut chain = std::iter::once(item).chain(pane.around(item));
-            let depth = chain.position(|outer| outer.node.handle == view.node.handle)?;
-            let is_vertical = rect.height() > rect.width();
-            rect.has_area().then_some((depth, Self { bar, view, is_vertical }))
-        };
-        let mut scrollers: Vec<_> = bars.filter_map(scroller).collect();
-        scrollers.sort_by_key(|&(depth, _)| depth);
-        scrollers.into_iter().map(|(_, scroller)| scroller).collect()
-    }
-
-    pub(crate) fn along(&self, point: Point) -> f64 {
-        f64::from(if self.is_vertical { point.y } else { point.x })
-    }
-
-    /// The bar's value after a move by `distance`.
-    pub(crate) fn after(&self, distance: f64) -> f64 {
-        let Node { value, limits, .. } = &self.bar.node;
-        let now = value.as_deref().and_then(|value| value.parse().ok()).unwrap_or(0.0);
-        let (min, max) = limits.unwrap_or_default();
-        (now + distance).min(max).max(min)
-    }
-
-    /// [`Self::centring`], or else a guess from how far through the view's items it comes.
-    #[cfg(any(feature = "portable", not(target_os = "linux")))]
-    pub(crate) fn towards(&self, pane: &Pane, item: &Item) -> f64 {
-        let is_inside =
-            |it: &&Item| pane.around(it).any(|outer| outer.node.handle == self.view.node.handle);
-        let inside =
-            || pane.items.iter().filter(is_inside).filter(|it| it.node.role == item.node.role);
-        let before = inside().take_while(|it| it.node.handle != item.node.handle).count();
-        let [before, last] = [before, inside().count().saturating_sub(1)]
-            .map(|it| f64::from(u32::try_from(it).unwrap_or(0)));
-        let (min, max) = self.bar.node.limits.unwrap_or_default();
-        self.centring(item).unwrap_or(min + (max - min) * before / last.max(1.0))
-    }
-
-    /// The bar's value that puts `item` in the middle of the view, if its place is known.
-    pub(crate) fn centring(&self, item: &Item) -> Option<f64> {
-        let [from, to] = [self.view, item].map(|it| self.along(it.node.rect.center()));
-        item.node.rect.has_area().then(|| self.after(to - from))
-    }
 }

@@ -91,11 +91,3 @@ fn open_name<'p>(pane: &'p Pane, rulings: &[Ruling<'_>], field: &'p Item) -> Opt
     let label = pane.items.iter().position(|item| Some(item.node.handle) == label);
     field.parent.into_iter().chain(label).all(is_open).then(|| pane.name_of(field))?
 }
-
-impl Pane {
-    /// The item's own name, or else its label's.
-    pub(crate) fn name_of<'p>(&'p self, item: &'p Item) -> Option<&'p str> {
-        let label = || self.item(item.node.labelled_by?)?.node.name.as_deref();
-        item.node.name.as_deref().or_else(label)
-    }
-}

@@ -1,6 +1,7 @@
 """An app that speaks AT-SPI by itself, and is its own registry, on the bus in its first argument.
 
-It says what the toolkits at hand do not: a newer role, and a child in another process.
+It says what the toolkits at hand do not: a newer role, and a child in another process. With
+`loop` as its second argument, its window also lists itself, twice.
 """
 
 import sys
@@ -26,6 +27,8 @@ OBJECTS: dict[str, tuple[int, str, list[tuple[str, str]]]] = {
     "2": (SWITCH, "Wi-Fi", []),
     "3": (BUTTON, "Elsewhere", []),
 }
+if sys.argv[2] == "loop":
+    OBJECTS["1"][2].extend([(own, "1")] * 2)
 
 
 def result(call: Any) -> Any:

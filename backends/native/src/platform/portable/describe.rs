@@ -16,7 +16,8 @@ pub(super) fn node(element: &ElementData, handle: Handle, depth: usize) -> Optio
         return None;
     }
     let says = |key: &str, word: &str| raw.get(key).is_some_and(|own| own == word);
-    let password = says("ax_subrole", "AXSecureTextField") || says("atspi_role", "password text");
+    let password = ["ax_role", "ax_subrole"].iter().any(|key| says(key, "AXSecureTextField"))
+        || says("atspi_role", "password text");
     let plane = match class {
         _ if depth == 0 && states.modal => Plane::Modal,
         Class::Menu | Class::Window if name.is_none() => Plane::Floating,
@@ -29,7 +30,11 @@ pub(super) fn node(element: &ElementData, handle: Handle, depth: usize) -> Optio
     };
     let opens_menu = *class == Class::Menu && role == Role::MenuItem;
 
-    let text = value.clone().or_else(|| role.is_text_field().then(String::new));
+    // `value` has lost its marks of direction, and typing writes a field's text back.
+    let exact =
+        ["AXValue", "atspi_value", "uia_value"].iter().find_map(|&it| raw.get(it)?.as_str());
+    let text = exact.or(value.as_deref()).map(str::to_owned);
+    let text = text.or_else(|| role.is_text_field().then(String::new));
     Some(Node {
         handle,
         role,

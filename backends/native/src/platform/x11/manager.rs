@@ -8,7 +8,8 @@ use x11rb::{
     wrapper::ConnectionExt as _,
 };
 
-use super::{Display, Failed};
+use super::{Display, Failed, window_of};
+use crate::node::Node;
 
 impl Display {
     /// Asks each of the app's windows to close, as the button in its title bar does.
@@ -19,6 +20,23 @@ impl Display {
             self.x.send_event(false, window, EventMask::NO_EVENT, event).map_err(Failed::from)?;
         }
         Ok(self.x.sync().map_err(Failed::from)?)
+    }
+
+    /// Whether the window manager has been told that a window is modal, if it can be found.
+    pub(crate) fn is_modal(&self, top: &Node) -> Option<bool> {
+        let window = window_of(&self.sheets().ok()?, top).ok()?.window;
+        let states = self.numbers(window, self.atoms._NET_WM_STATE).ok()?;
+        Some(states.contains(&self.atoms._NET_WM_STATE_MODAL))
+    }
+
+    /// Whether one of the app's showing windows says that it is a menu.
+    pub(crate) fn shows_menu(&self) -> Result<bool, Error> {
+        let atoms = &self.atoms;
+        let menus = [atoms._NET_WM_WINDOW_TYPE_DROPDOWN_MENU, atoms._NET_WM_WINDOW_TYPE_POPUP_MENU];
+        let own = self.sheets()?.into_iter().filter_map(|sheet| sheet.own);
+        let types = (own.filter(|own| own.is_popup))
+            .filter_map(|popup| self.numbers(popup.window, atoms._NET_WM_WINDOW_TYPE).ok());
+        Ok(types.flatten().any(|it| menus.contains(&it)))
     }
 
     /// How long ago a key or a button was last pressed in the app, by its own record.

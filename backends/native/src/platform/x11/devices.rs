@@ -126,7 +126,7 @@ impl Display {
         };
         let mut modifiers = Vec::new();
         for (_, keysym) in MODIFIERS.into_iter().filter(|&(mask, _)| held.contains(mask)) {
-            modifiers.push(self.keycode(keysym)?.ok_or(Failed)?.0);
+            modifiers.push(self.keycode(keysym)?.ok_or(Failed::Refused)?.0);
         }
         modifiers.iter().try_for_each(|&key| fake(KEY_PRESS_EVENT, key, (0, 0)))?;
         for &(kind, detail, _, at) in steps.iter().filter(|step| step.0 != ENTER_NOTIFY_EVENT) {

@@ -6,6 +6,7 @@ use std::{ops::Range, sync::Arc, time::Duration};
 
 use futures_util::future::LocalBoxFuture;
 use rustc_hash::FxHashMap;
+use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
 use tokio::{sync::Semaphore, task::spawn_blocking, time::timeout};
 use transom_core::{Effect, Error, Handle, Role};
 use xa11y::{ElementData, Provider};
@@ -13,9 +14,11 @@ use xa11y::{ElementData, Provider};
 use crate::{
     AttachError, Profile,
     error::{DEADLINE, GONE, declined, silent},
-    node::{MAX_DEPTH, MAX_NODES, Node, handle_of, too_big},
+    node::{MAX_DEPTH, MAX_NODES, Node, handle_of, too_big, vanished},
     pane::{Item, Pane},
-    platform::{Platform, Scroller, Sent, choose, lacks, refuse_hosts},
+    platform::{Platform, Sent, lacks},
+    process::{choose, refuse_hosts},
+    scroller::Scroller,
 };
 
 /// Some toolkits show a button as pressed for a moment before they click it.
@@ -107,7 +110,7 @@ impl Portable {
         handle: Handle,
         call: impl FnOnce(&dyn Provider, &ElementData) -> xa11y::Result<T> + Send + 'static,
     ) -> Result<xa11y::Result<T>, Error> {
-        let element = self.elements.get(&handle).ok_or_else(|| declined("keep that element"))?;
+        let element = self.elements.get(&handle).ok_or_else(vanished)?;
         let (provider, element) = (self.provider.clone(), element.clone());
         self.caller.call(move || call(&*provider, &element)).await
     }
@@ -128,7 +131,9 @@ impl Portable {
 
     /// The library's own typing neither replaces a selection nor goes to the end.
     async fn insert(&mut self, field: &Node, text: String) -> Result<(), Error> {
-        let Some(old) = &field.value else {
+        // The library gives no text both for an empty field and for one that it could not read.
+        let Some(old) = field.value.as_ref().filter(|old| !old.is_empty()) else {
+            self.selection = None;
             return self.tell(field.handle, move |it, element| it.type_text(element, &text)).await;
         };
         let end = old.chars().count();
@@ -167,7 +172,8 @@ impl Platform for Portable {
             Ok((provider.app_windows(&provider.app_by_pid(pid)?)?, provider))
         };
         let (windows, provider) = self.caller.call(list).await?.map_err(|error| match error {
-            xa11y::Error::SelectorNotMatched { .. } => GONE,
+            // It says the same of an app with no window on Windows, and of a busy one on macOS.
+            xa11y::Error::SelectorNotMatched { .. } if !is_running(pid) => GONE,
             _ => declined("list its windows"),
         })?;
         (self.provider, self.elements) = (provider, FxHashMap::default());
@@ -175,7 +181,7 @@ impl Platform for Portable {
     }
 
     async fn perform(&mut self, effect: &Effect, pane: &Pane) -> Result<Sent, Error> {
-        let item = |handle| pane.item(handle).ok_or_else(|| declined("keep that element"));
+        let item = |handle| pane.target(handle);
         match effect.clone() {
             Effect::Activate { node, .. } => {
                 let action = CLICKS.into_iter().find(|&click| {
@@ -211,6 +217,28 @@ impl Platform for Portable {
         }
         Ok(Sent::AT_ONCE)
     }
+}
+
+impl Scroller<'_> {
+    /// [`Self::centring`], or else a guess from how far through the view's items it comes.
+    fn towards(&self, pane: &Pane, item: &Item) -> f64 {
+        let is_inside =
+            |it: &&Item| pane.around(it).any(|outer| outer.node.handle == self.view.node.handle);
+        let inside =
+            || pane.items.iter().filter(is_inside).filter(|it| it.node.role == item.node.role);
+        let before = inside().take_while(|it| it.node.handle != item.node.handle).count();
+        let [before, last] = [before, inside().count().saturating_sub(1)]
+            .map(|it| f64::from(u32::try_from(it).unwrap_or(0)));
+        let (min, max) = self.bar.node.limits.unwrap_or_default();
+        self.centring(item).unwrap_or(min + (max - min) * before / last.max(1.0))
+    }
+}
+
+fn is_running(pid: u32) -> bool {
+    let (Ok(mut system), pid) = (System::new(), Pid::from_u32(pid)) else { return false };
+    let only = ProcessesToUpdate::Some(&[pid]);
+    system.refresh_processes_specifics(only, true, ProcessRefreshKind::nothing());
+    system.process(pid).is_some_and(|process| process.status() != ProcessStatus::Zombie)
 }
 
 #[expect(clippy::needless_pass_by_value, reason = "it is given to `map_err`")]

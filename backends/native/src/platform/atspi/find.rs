@@ -15,8 +15,8 @@ use super::{
 };
 use crate::{
     AttachError,
-    platform::{choose, is_named, refuse_hosts},
-    x11::{Display, Route},
+    platform::x11::{Display, Route},
+    process::{choose, is_named, refuse_hosts},
 };
 
 const REGISTRY: &str = "org.a11y.atspi.Registry";

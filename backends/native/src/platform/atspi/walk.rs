@@ -1,6 +1,8 @@
 //! Reading what an app shows, with all the calls of a level in flight at once.
 
-use std::cell::RefCell;
+mod paging;
+
+use std::cell::{Cell, RefCell};
 
 use atspi_common::{Role as Class, State, StateSet};
 use futures_util::future::{LocalBoxFuture, try_join_all};
@@ -8,15 +10,13 @@ use rustc_hash::FxHashMap;
 use transom_core::{Error, Handle, Rect, Role};
 use zbus::zvariant::OwnedObjectPath;
 
+use self::paging::MAX_UNPAGED;
 use super::{
     Toolkit,
     cache::{self, Cache},
     line::Line,
     mirror::{Entry, Mirror},
-    object::{
-        ACCESSIBLE, ACTION, COMPONENT, Object, ROOT, Reference, SCREEN, TABLE, VALUE, WINDOW,
-        path_of,
-    },
+    object::{ACCESSIBLE, ACTION, Object, ROOT, TABLE, VALUE, path_of},
     roles, tidy,
 };
 use crate::{
@@ -24,20 +24,13 @@ use crate::{
     secrets::names_a_secret,
 };
 
-/// Of a list or table with more children than this, only those on screen are read.
-const MAX_UNPAGED: i32 = 256;
-
-/// How many of those are asked for at once.
-const BATCH: i32 = 48;
-
-/// How far below a table's top its first row is looked for, in pixels. A header comes first.
-const ROW_PROBES: [i32; 4] = [4, 32, 48, 80];
-
 pub(super) struct Walk<'a> {
     line: &'a Line,
     toolkit: Toolkit,
     cache: Cache,
     entries: RefCell<FxHashMap<Handle, Entry>>,
+    /// How many objects have been begun. One that lists itself is never finished.
+    shown: Cell<usize>,
 }
 
 /// What a node's ancestors mean for it.
@@ -59,7 +52,8 @@ struct Outline {
 
 impl<'a> Walk<'a> {
     pub(super) fn new(line: &'a Line, toolkit: Toolkit) -> Self {
-        Self { line, toolkit, cache: Cache::default(), entries: RefCell::default() }
+        let (cache, entries, shown) = Default::default();
+        Self { line, toolkit, cache, entries, shown }
     }
 
     pub(super) async fn everything(mut self) -> Result<Mirror, Error> {
@@ -100,12 +94,13 @@ impl<'a> Walk<'a> {
 
     /// Reads an object and all that is in it. Gives `None` for what is hidden.
     async fn node(&self, object: Object<'_>, place: Place) -> Result<Option<Handle>, Error> {
-        if place.depth > MAX_DEPTH || self.entries.borrow().len() > MAX_NODES {
-            return Err(too_big());
-        }
         let Some(Outline { node, states, inside }) = self.outline(object, place).await? else {
             return Ok(None);
         };
+        self.shown.update(|shown| shown + 1);
+        if place.depth > MAX_DEPTH || self.shown.get() > MAX_NODES {
+            return Err(too_big());
+        }
         let children = match inside {
             Some(inside) => self.children(object, &node, states, inside).await?,
             None => Vec::new(),
@@ -218,107 +213,5 @@ impl<'a> Walk<'a> {
             }
         }
         self.nodes(object.children().await?.into_iter().filter_map(path_of), inside).await
-    }
-
-    /// The headers of a big table, and the cells that are on screen.
-    async fn page(
-        &self,
-        table: Object<'_>,
-        view: Rect,
-        count: i32,
-        inside: Place,
-    ) -> Result<Vec<Handle>, Error> {
-        let columns = table.get(TABLE, "NColumns").await?.unwrap_or(1).clamp(1, MAX_UNPAGED);
-        let read = async |indices: std::ops::Range<i32>| {
-            let paths = try_join_all(indices.map(|index| table.child(index))).await?;
-            let mut nodes = self.nodes(paths.into_iter().flatten(), inside).await?;
-            let entries = self.entries.borrow();
-            nodes.retain(|handle| {
-                entries.get(handle).is_some_and(|Entry { node, .. }| {
-                    node.rect.within(view).has_area() && !node.class.ends_with("row header")
-                })
-            });
-            Ok::<_, Error>(nodes)
-        };
-        // One more than the columns, for the corner above the rows' own headers.
-        let headers = columns + 1;
-        let mut nodes = read(0..headers).await?;
-        let first = self.first_on_screen(table, view, headers..count).await?;
-        let (mut next, batch) = ((first - 2 * headers).max(headers), BATCH.max(3 * headers));
-        while next < count {
-            let more = read(next..count.min(next.saturating_add(batch))).await?;
-            if more.is_empty() {
-                break;
-            }
-            nodes.extend(more);
-            next = next.saturating_add(batch);
-        }
-        Ok(nodes)
-    }
-
-    async fn first_on_screen(
-        &self,
-        table: Object<'_>,
-        view: Rect,
-        mut among: std::ops::Range<i32>,
-    ) -> Result<i32, Error> {
-        let origin = self.toolkit.origin();
-        // GTK 3 gives no place for a cell that is off screen, but knows what is at a point.
-        if self.toolkit == Toolkit::Gtk3 {
-            let (x, y, ..) = table.extents(origin).await?;
-            for down in ROW_PROBES {
-                let at = (x.saturating_add(8), y.saturating_add(down), origin);
-                let cell: Option<Reference> =
-                    table.call(COMPONENT, "GetAccessibleAtPoint", &at).await?;
-                if let Some(cell) = cell.and_then(path_of) {
-                    let index = Object::new(self.line, &cell)
-                        .call(ACCESSIBLE, "GetIndexInParent", &())
-                        .await?;
-                    return Ok(index.unwrap_or(0).max(0));
-                }
-            }
-            return Ok(0);
-        }
-        while !among.is_empty() {
-            let middle = among.start.midpoint(among.end);
-            // Qt places row headers as if nothing were scrolled, so a cell beside one counts too.
-            let mut is_reached = true;
-            for index in [middle, middle + 1] {
-                let Some(cell) = table.child(index).await? else { continue };
-                is_reached &= Object::new(self.line, &cell).rect(origin).await?.max.y > view.min.y;
-            }
-            if is_reached {
-                among.end = middle;
-            } else {
-                among.start = middle + 1;
-            }
-        }
-        Ok(among.start)
-    }
-}
-
-impl Toolkit {
-    /// GTK 4 does not know where its windows are, and warns when asked.
-    pub(super) fn origin(self) -> u32 {
-        if self == Self::Gtk4 { WINDOW } else { SCREEN }
-    }
-
-    /// Qt counts text in UTF-16 units.
-    fn width_of(self, character: char) -> usize {
-        if self == Self::Qt { character.len_utf16() } else { 1 }
-    }
-
-    /// The toolkit's offset after this many characters of `text`.
-    pub(super) fn offset(self, text: &str, characters: usize) -> i32 {
-        let units: usize = text.chars().take(characters).map(|it| self.width_of(it)).sum();
-        units.try_into().unwrap_or(i32::MAX)
-    }
-
-    /// How many characters of `text` lie before the toolkit's offset.
-    fn characters(self, text: &str, offset: i32) -> usize {
-        let mut left = usize::try_from(offset).unwrap_or(0);
-        let fits =
-            |&it: &char| left.checked_sub(self.width_of(it)).map(|rest| left = rest).is_some();
-        text.chars().take_while(fits).count()
     }
 }

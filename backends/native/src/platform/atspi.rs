@@ -11,6 +11,7 @@ mod object;
 mod roles;
 mod scroll;
 mod tidy;
+mod toolkit;
 mod walk;
 
 use std::time::Duration;
@@ -22,15 +23,14 @@ use self::{
     mirror::{Mended, Mirror},
     news::Changes,
     object::{Object, ROOT},
+    toolkit::Toolkit,
     walk::Walk,
 };
+use super::{Platform, Profile, Sent, Update, x11::Display};
 use crate::{
-    Profile,
     error::GONE,
     node::{Node, Plane},
     pane::Pane,
-    platform::{Platform, Sent, Update},
-    x11::Display,
 };
 
 pub(crate) struct AtSpi {
@@ -44,22 +44,6 @@ pub(crate) struct AtSpi {
     direct: Option<(Line, String)>,
     display: Option<Display>,
     mirror: Mirror,
-}
-
-/// Whose habits to expect.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Toolkit {
-    Gtk3,
-    Gtk4,
-    Qt,
-    Other,
-}
-
-impl Toolkit {
-    /// Qt sends no word of new children, and its text events carry what is typed into passwords.
-    fn reports_changes(self) -> bool {
-        matches!(self, Self::Gtk3 | Self::Gtk4)
-    }
 }
 
 impl AtSpi {

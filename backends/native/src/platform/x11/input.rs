@@ -4,6 +4,7 @@ use transom_core::{Button, Chord, Click, Error, Key, Modifiers, Point};
 use x11rb::{
     CURRENT_TIME, NONE,
     connection::Connection,
+    cookie::VoidCookie,
     protocol::{
         Event,
         xproto::{
@@ -120,7 +121,7 @@ impl Display {
     }
 
     fn send(&self, own: &Own, steps: &[Step]) -> Result<(), Failed> {
-        let time = self.now()?;
+        let (time, mut first) = (self.now()?, None);
         for &(kind, detail, state, at) in steps {
             // Events of the keyboard and the pointer share one layout.
             let event = KeyPressEvent {
@@ -140,8 +141,11 @@ impl Display {
                 same_screen: kind != ENTER_NOTIFY_EVENT,
             };
             // With no mask, it goes to the client that made the window and to no other.
-            self.x.send_event(false, own.window, EventMask::NO_EVENT, event)?;
+            let sent = self.x.send_event(false, own.window, EventMask::NO_EVENT, event)?;
+            first.get_or_insert(sent);
         }
+        // A later one fails too if the input has closed the window.
+        first.map_or(Ok(()), VoidCookie::check)?;
         Ok(self.x.sync()?)
     }
 
@@ -165,7 +169,7 @@ impl Display {
             Event::PropertyNotify(event) => Some(event.time),
             _ => None,
         });
-        times.last().ok_or(Failed)
+        times.last().ok_or(Failed::Refused)
     }
 
     /// The key with this symbol, and whether it takes Shift.

@@ -8,8 +8,10 @@ use transom_core::{Error, Point, Role};
 
 use super::{AtSpi, Toolkit};
 use crate::{
+    error::declined,
     pane::{Item, Pane},
-    platform::{Scroller, Sent},
+    platform::Sent,
+    scroller::Scroller,
 };
 
 /// The most steps in a search for something whose place is not known.
@@ -21,7 +23,9 @@ const LAYOUT: Duration = Duration::from_millis(25);
 impl AtSpi {
     pub(super) async fn scroll(&self, pane: &Pane, at: Point, by: Point) -> Result<(), Error> {
         let nothing = || Error::not_actionable("nothing scrolls there; aim at a list or a text");
-        let item = pane.item_at(at).ok_or_else(nothing)?;
+        let there = pane.items.iter().filter(|item| item.shown.contains(at));
+        // Of the top layer's items, the last is the innermost.
+        let item = there.max_by_key(|item| item.layer).ok_or_else(nothing)?;
         // Qt lists no scroll bars for a table.
         let is_in_table = matches!(
             item.node.role,
@@ -74,6 +78,7 @@ impl AtSpi {
     }
 
     async fn set(&self, scroller: &Scroller<'_>, value: f64) -> Result<(), Error> {
-        self.object(scroller.bar.node.handle)?.set_number(value).await.map(drop)
+        let bar = self.object(scroller.bar.node.handle)?;
+        bar.set_number(value).await?.ok_or_else(|| declined("scroll"))
     }
 }

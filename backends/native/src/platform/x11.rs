@@ -2,13 +2,14 @@
 
 mod capture;
 mod devices;
+mod failed;
 mod input;
 mod manager;
+mod placing;
 
-use transom_core::{Error, Point, Rect};
+use transom_core::{Error, Rect};
 use x11rb::{
     connection::Connection,
-    errors::{ConnectionError, ReplyError, ReplyOrIdError},
     protocol::{
         res::{ClientIdMask, ClientIdSpec, ConnectionExt as _},
         xproto::{AtomEnum, ConnectionExt, MapState, Window, WindowClass},
@@ -16,16 +17,11 @@ use x11rb::{
     rust_connection::RustConnection,
 };
 
-use crate::node::{Node, Plane, moved, rect_of};
+use self::failed::Failed;
+use crate::node::{Node, Plane, rect_of};
 
 /// How far an edge of a window can be from where its toolkit says: a title bar, or a shadow.
 const FRAME: f32 = 80.0;
-
-/// The most that the margins of a popover come to, along one side.
-const MARGINS: f32 = 16.0;
-
-/// Where a window goes that cannot be placed, so that no other is taken for it.
-const NOWHERE: Point = Point { x: -1e5, y: -1e5 };
 
 x11rb::atom_manager! {
     Atoms: AtomsCookie {
@@ -38,6 +34,9 @@ x11rb::atom_manager! {
         _NET_WM_STATE_MODAL,
         _NET_WM_USER_TIME,
         _NET_WM_USER_TIME_WINDOW,
+        _NET_WM_WINDOW_TYPE,
+        _NET_WM_WINDOW_TYPE_DROPDOWN_MENU,
+        _NET_WM_WINDOW_TYPE_POPUP_MENU,
     }
 }
 
@@ -76,9 +75,6 @@ struct Own {
     is_popup: bool,
 }
 
-/// A request to the X server has failed, most likely because a window has just closed.
-struct Failed;
-
 impl Display {
     /// The display of this session, if the process is one of its clients.
     pub(crate) fn showing(pid: u32, route: Route) -> Option<Self> {
@@ -87,37 +83,6 @@ impl Display {
         let atoms = Atoms::new(&x).ok()?.reply().ok()?;
         let display = Self { x, root, atoms, pid, route };
         (!display.clients().ok()?.is_empty()).then_some(display)
-    }
-
-    /// Moves windows that think they are at the origin to where they are.
-    pub(crate) fn place(&self, tops: &mut [Node]) -> Result<(), Error> {
-        let sheets = self.sheets()?;
-        for top in tops {
-            let (width, height) = (top.rect.width(), top.rect.height());
-            let fits = |own: &Own| {
-                let margins = [own.rect.width() - width, own.rect.height() - height];
-                !own.is_popup && margins.iter().all(|margin| (0.0..=2.0 * FRAME).contains(margin))
-            };
-            let Some(Own { window, rect, .. }) = only(&sheets, top.name.as_deref(), fits) else {
-                shift(top, NOWHERE);
-                continue;
-            };
-            let (left, down) = match self.numbers(*window, self.atoms._GTK_FRAME_EXTENTS).as_deref()
-            {
-                Ok(&[left, _, top, _]) => (pixels(left), pixels(top)),
-                _ => ((rect.width() - width) / 2.0, (rect.height() - height) / 2.0),
-            };
-            shift(top, Point { x: rect.min.x + left, y: rect.min.y + down });
-            place_popups(&sheets, top);
-        }
-        Ok(())
-    }
-
-    /// Whether the window manager has been told that a window is modal, if it can be found.
-    pub(crate) fn is_modal(&self, top: &Node) -> Option<bool> {
-        let window = window_of(&self.sheets().ok()?, top).ok()?.window;
-        let states = self.numbers(window, self.atoms._NET_WM_STATE).ok()?;
-        Some(states.contains(&self.atoms._NET_WM_STATE_MODAL))
     }
 
     /// Runs `work` while the server serves no other client.
@@ -201,35 +166,6 @@ impl Display {
     }
 }
 
-fn shift(node: &mut Node, by: Point) {
-    node.rect = moved(node.rect, by.x, by.y);
-    node.children.iter_mut().for_each(|child| shift(child, by));
-}
-
-/// A popover says that it is at the corner of what opened it, plus its own margin. Its window has
-/// its size, plus the margins.
-fn place_popups(sheets: &[Sheet], opener: &mut Node) {
-    let corner = opener.rect.min;
-    for node in &mut opener.children {
-        let said = node.rect;
-        let spare =
-            |own: &Own| [own.rect.width() - said.width(), own.rect.height() - said.height()];
-        let fits =
-            |own: &Own| own.is_popup && spare(own).iter().all(|it| (0.0..=MARGINS).contains(it));
-        if node.plane == Plane::Menu {
-            let by = only(sheets, None, fits).map_or(NOWHERE, |own| {
-                let [across, down] = spare(own);
-                Point {
-                    x: own.rect.min.x - said.min.x + (said.min.x - corner.x).clamp(0.0, across),
-                    y: own.rect.min.y - said.min.y + (said.min.y - corner.y).clamp(0.0, down),
-                }
-            });
-            shift(node, by);
-        }
-        place_popups(sheets, node);
-    }
-}
-
 /// The window that shows a layer. There is none if the toolkit's pixels are not the screen's, as
 /// masks and clicks would then miss.
 fn window_of<'s>(sheets: &'s [Sheet], root: &Node) -> Result<&'s Own, Error> {
@@ -268,35 +204,7 @@ fn only<'s>(
     fitting.pop().filter(|_| fitting.is_empty())
 }
 
-fn pixels(count: u32) -> f32 {
-    u16::try_from(count).map_or(0.0, f32::from)
-}
-
 #[expect(clippy::cast_possible_truncation, reason = "it saturates")]
 fn coordinate(length: f32) -> i16 {
     length.round() as i16
-}
-
-impl From<ConnectionError> for Failed {
-    fn from(_: ConnectionError) -> Self {
-        Self
-    }
-}
-
-impl From<ReplyError> for Failed {
-    fn from(_: ReplyError) -> Self {
-        Self
-    }
-}
-
-impl From<ReplyOrIdError> for Failed {
-    fn from(_: ReplyOrIdError) -> Self {
-        Self
-    }
-}
-
-impl From<Failed> for Error {
-    fn from(Failed: Failed) -> Self {
-        Self::not_actionable("the X server refused: the window may have closed; take a snapshot")
-    }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use atspi_common::State;
 use futures_util::future::try_join_all;
 use tokio::time::{Instant, sleep, timeout};
-use transom_core::{Button, Click, Effect, Error, Handle, Point, Role};
+use transom_core::{Button, Click, Effect, Error, Handle, Key, Point, Role};
 
 use super::{
     AtSpi, Toolkit,
@@ -14,9 +14,9 @@ use super::{
 };
 use crate::{
     error::declined,
+    node::{Plane, vanished},
     pane::{Item, Pane},
-    platform::{Sent, lacks},
-    x11::Display,
+    platform::{Sent, lacks, x11::Display},
 };
 
 /// What toolkits call the action that a click does.
@@ -33,18 +33,20 @@ const FOCUSING: (Duration, Duration) = (Duration::from_secs(1), Duration::from_m
 
 impl AtSpi {
     pub(super) async fn send(&self, effect: &Effect, pane: &Pane) -> Result<Sent, Error> {
-        let item = |handle| pane.item(handle).ok_or_else(|| declined("keep that element"));
+        let (item, corner) = (|handle| pane.target(handle), pane.bounds().min);
+        let on_screen = |at: Point| Point { x: corner.x + at.x, y: corner.y + at.y };
         if effect.is_input() {
             // A stopped app would take its X11 events when it resumes, after the call has failed.
             self.ping().await?;
+            self.check_for_unlisted_menu(effect, pane)?;
         }
         match *effect {
             Effect::Activate { node, at } => {
-                return self.activate(pane, item(node)?, pane.on_screen(at)).await;
+                return self.activate(pane, item(node)?, on_screen(at)).await;
             }
-            Effect::Click { at, click } => self.click(pane, pane.on_screen(at), click)?,
-            Effect::Hover { at } => self.display("hovering")?.hover(pane, pane.on_screen(at))?,
-            Effect::Scroll { at, by } => self.scroll(pane, pane.on_screen(at), by).await?,
+            Effect::Click { at, click } => self.click(pane, on_screen(at), click)?,
+            Effect::Hover { at } => self.display("hovering")?.hover(pane, on_screen(at))?,
+            Effect::Scroll { at, by } => self.scroll(pane, on_screen(at), by).await?,
             Effect::Reveal { node } => return self.reveal(pane, item(node)?).await,
             Effect::Focus { node } if item(node)?.node.focused => return Ok(Sent::Nothing),
             Effect::Focus { node } => self.focus(pane, item(node)?).await?,
@@ -77,6 +79,15 @@ impl AtSpi {
                     .await?
                     .ok_or_else(|| declined("take the number"))?;
             }
+            Effect::Press { focus: Some(node), chord, .. }
+                if chord.key() == Key::Delete
+                    && chord.modifiers().shift
+                    && item(node)?.node.role.is_text_field() =>
+            {
+                return Err(Error::unsupported(
+                    "Shift+Delete would cut to the system's clipboard; press Mod+X or Delete",
+                ));
+            }
             Effect::Press { focus, chord, .. } => {
                 let display = self.display("pressing keys")?;
                 match focus {
@@ -99,8 +110,7 @@ impl AtSpi {
     }
 
     pub(super) fn object(&self, handle: Handle) -> Result<Object<'_>, Error> {
-        let entry =
-            self.mirror.entries.get(&handle).ok_or_else(|| declined("keep that element"))?;
+        let entry = self.mirror.entries.get(&handle).ok_or_else(vanished)?;
         Ok(Object::new(self.line(), &entry.path))
     }
 
@@ -110,6 +120,23 @@ impl AtSpi {
                 "{doing} takes X11 here; start the app with GDK_BACKEND=x11 or QT_QPA_PLATFORM=xcb"
             ))
         })
+    }
+
+    /// Qt does not list a menu that has no parent. It takes all input, and no rule covers its items.
+    fn check_for_unlisted_menu(&self, effect: &Effect, pane: &Pane) -> Result<(), Error> {
+        let closes = matches!(effect, Effect::Press { chord, .. } if *chord == Key::Escape.into());
+        if let Some(display) = &self.display
+            && self.toolkit == Toolkit::Qt
+            && !closes
+            && pane.roots().all(|root| root.node.plane != Plane::Menu)
+            && display.shows_menu()?
+        {
+            return Err(Error::not_actionable(
+                "the app has a menu open that it does not list in this window; press Escape to \
+                 close it",
+            ));
+        }
+        Ok(())
     }
 
     fn click(&self, pane: &Pane, at: Point, click: Click) -> Result<(), Error> {
