@@ -56,6 +56,17 @@ pub enum Actor {
     App,
 }
 
+impl Actor {
+    /// The word for it in an event.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Person => "person",
+            Self::Agent => "agent",
+            Self::App => "app",
+        }
+    }
+}
+
 /// One thing that happened.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

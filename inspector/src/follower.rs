@@ -5,9 +5,10 @@ use std::{collections::VecDeque, sync::Arc, time::Duration};
 use egui::Context;
 use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
-use serde_json::{Value, json};
-use transom_core::{Grant, Ref};
+use serde_json::json;
+use transom_core::{Event, Filter, Grant, Polled, Verb};
 use transom_protocol::{Fault, VersionInfo};
+use transom_script::Subscription;
 
 use crate::{
     Link,
@@ -16,9 +17,6 @@ use crate::{
 
 /// Shorter than the life of a prompt, so that waiting never raises a second one.
 const CONSENT_MS: u64 = 100_000;
-
-/// Well inside the five minutes after which a subscription with no call ends.
-const WAIT_MS: u64 = 240_000;
 
 /// The least time between two reports of change, so that an animation costs the app little.
 const PACE: Duration = Duration::from_millis(100);
@@ -51,20 +49,8 @@ pub(crate) struct About {
     pub(crate) panels: Vec<String>,
 }
 
-#[derive(Deserialize)]
-pub(crate) struct Event {
-    pub(crate) verb: String,
-    #[serde(rename = "ref")]
-    pub(crate) reference: Option<Ref>,
-    pub(crate) id: Option<String>,
-    pub(crate) role: Option<String>,
-    pub(crate) name: Option<String>,
-    pub(crate) value: Option<String>,
-    pub(crate) by: String,
-}
-
-/// Ends a subscription, as a caller has only so many.
-struct Subscribed(Link, Value);
+/// Ends its subscription when it is dropped.
+struct Subscribed(Link, Subscription);
 
 impl Follower {
     pub(crate) fn start(ctx: &Context, link: &Link) -> Self {
@@ -95,12 +81,10 @@ impl About {
 pub(crate) async fn ask_for(link: Link, wanted: Grant) -> Result<Grant, Fault> {
     #[derive(Deserialize)]
     struct Granted {
-        grant: Vec<String>,
+        grant: Grant,
     }
     let params = json!({ "request": wanted, "wait_ms": CONSENT_MS });
-    let Granted { grant } = link.ask("agent.grant", params).await?;
-    // A later version of the app may know of capabilities that this one does not.
-    Ok(grant.iter().filter_map(|name| name.parse().ok()).fold(Grant::NOTHING, Grant::union))
+    link.ask("agent.grant", params).await.map(|Granted { grant }| grant)
 }
 
 async fn follow(
@@ -108,20 +92,15 @@ async fn follow(
     news: &Mutex<News>,
     wake: impl Fn(),
 ) -> Result<std::convert::Infallible, Fault> {
-    #[derive(Deserialize)]
-    struct Polled {
-        events: Vec<Event>,
-        dropped: u64,
-    }
     let about = meet(&link).await?;
-    let answer: Value = link.ask("events.subscribe", json!({ "capacity": KEPT_EVENTS })).await?;
-    let subscribed = Subscribed(link.clone(), answer.get("subscription").cloned().into());
+    let filter = Filter { capacity: Some(KEPT_EVENTS), ..Filter::default() };
+    let subscription = Subscription::start(link.driver.clone(), &filter).await?;
+    let mut subscribed = Subscribed(link, subscription);
     news.lock().about = Some(Arc::new(about));
     wake();
 
-    let params = json!({ "subscription": subscribed.1, "timeout_ms": WAIT_MS, "max": KEPT_EVENTS });
     loop {
-        let Polled { events, dropped } = link.ask("events.poll", params.clone()).await?;
+        let Polled { events, dropped, .. } = subscribed.1.poll(Duration::MAX).await?;
         if !events.is_empty() {
             news.lock().add(events, dropped);
             wake();
@@ -148,7 +127,7 @@ impl News {
     fn add(&mut self, events: Vec<Event>, dropped: u64) {
         self.changes += 1;
         self.dropped += dropped;
-        self.events.extend(events.into_iter().filter(|event| event.verb != "ui_changed"));
+        self.events.extend(events.into_iter().filter(|event| event.verb != Verb::UiChanged));
         self.events.drain(..self.events.len().saturating_sub(KEPT_EVENTS));
     }
 }
@@ -156,7 +135,6 @@ impl News {
 impl Drop for Subscribed {
     fn drop(&mut self) {
         let Self(link, subscription) = self;
-        let params = json!({ "subscription": subscription });
-        link.runtime.spawn(link.ask::<Value>("events.unsubscribe", params));
+        link.runtime.spawn(subscription.end());
     }
 }

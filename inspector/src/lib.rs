@@ -2,6 +2,8 @@
 //!
 //! The panel is a caller like any other. All that it shows comes from the protocol's methods, under
 //! its own grant, and it asks again only when an event says that something has changed.
+//!
+//! The library is a part of `transom`: an app gets it through that crate's `inspector` feature.
 
 mod element;
 mod follower;
@@ -14,7 +16,6 @@ mod picture;
 mod pointer;
 mod session;
 mod tabs;
-mod toolbar;
 mod tree;
 
 pub use link::Link;

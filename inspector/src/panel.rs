@@ -1,10 +1,14 @@
 //! The whole inspector, and how its parts are laid out.
 
+mod status;
+mod toolbar;
+
 use std::{cell::RefCell, fmt, sync::Arc};
 
 use egui::{CentralPanel, Context, LayerId, RawInput, Ui, ViewportId};
 use transom_protocol::Fault;
 
+use self::status::Status;
 use crate::{
     Link,
     element::{Element, Shown},
@@ -16,25 +20,24 @@ use crate::{
     picture::Picture,
     session::{Errands, Session},
     tabs::Tabs,
-    toolbar::Status,
     tree::Tree,
 };
 
 /// The inspector of one app. It makes no call until it is first shown.
 pub struct Panel {
-    pub(crate) link: Link,
-    pub(crate) place: Place,
-    pub(crate) follower: Option<Follower>,
-    pub(crate) lens: Lens,
-    pub(crate) outline: Query<(Lens, u64), Arc<Outline>>,
-    pub(crate) tree: Tree,
-    pub(crate) pick: Pick,
-    pub(crate) tabs: Tabs,
-    pub(crate) status: Status,
-    pub(crate) errands: RefCell<Errands>,
+    link: Link,
+    place: Place,
+    follower: Option<Follower>,
+    lens: Lens,
+    outline: Query<(Lens, u64), Arc<Outline>>,
+    tree: Tree,
+    pick: Pick,
+    tabs: Tabs,
+    status: Status,
+    errands: RefCell<Errands>,
     picture: Picture,
     /// Changes that no event has told of.
-    pub(crate) refreshes: u64,
+    refreshes: u64,
     app_frames: u64,
     /// Where it was last shown.
     home: Option<(ViewportId, LayerId)>,
@@ -42,6 +45,7 @@ pub struct Panel {
 
 /// Where a [`Panel`] runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Place {
     /// On the app's own context. Its host calls [`Panel::look_at_input`] and [`Panel::paint_over`].
     InApp,

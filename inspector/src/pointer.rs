@@ -3,9 +3,8 @@
 use egui::{
     Color32, Context, Painter, Pos2, Rect, Stroke, StrokeKind, emath::TSTransform, pos2, vec2,
 };
-use serde::Deserialize;
 use serde_json::{Value, json};
-use transom_core::Ref;
+use transom_core::{Hit, Ref};
 use transom_script::one_line;
 
 use crate::{
@@ -26,11 +25,6 @@ pub(crate) struct Pointer {
     hit: Query<(Aim, u64), Hit>,
     /// A click that waits for the answer.
     click: Option<Aim>,
-}
-
-#[derive(Deserialize)]
-struct Hit {
-    element: Option<Element>,
 }
 
 /// The element that is aimed at.

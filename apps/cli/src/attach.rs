@@ -11,7 +11,7 @@ use transom_core::{Capability, Grant, Surface, Terms};
 use transom_mcp::ToolSet;
 use transom_native::{Adapter, AttachError, Attachment, Rules};
 use transom_policy::{FirstOf, Oversight, key_holders, stdio};
-use transom_protocol::{App, Dispatcher};
+use transom_protocol::{App, Dispatcher, Fault};
 use transom_script::Output;
 use transom_server::{Options, Runtime};
 use transom_wire::{AppId, Selector};
@@ -165,7 +165,7 @@ fn refusal(error: AttachError) -> Error {
         AttachError::HostsTransom => "forbidden",
         _ => "unsupported",
     };
-    crate::console::fault(kind, error).into()
+    Fault::of_kind(kind, error).into()
 }
 
 /// The app's name, as far as it makes an id.

@@ -1,13 +1,14 @@
 //! Which app is meant.
 
 use clap::Args;
+use transom_protocol::Fault;
 use transom_wire::{App, AppId, FindError, Folders, Selector};
 
-use crate::console::{Error, fault};
+use crate::console::Error;
 
 pub(crate) const HEADING: &str = "Global options";
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = HEADING)]
 pub(crate) struct Choice {
     /// The app with this id [default: the only one that runs]
@@ -42,10 +43,10 @@ pub(crate) fn find(folders: &Folders, selector: &Selector) -> Result<App, Error>
     folders.find(selector).map_err(|error| match error {
         FindError::NotRunning { selector: Selector::Pid(_), .. } => {
             let hint = "an attached app goes by the pid of its `transom attach`";
-            fault("app_gone", format!("{error} ({hint})")).into()
+            Fault::of_kind("app_gone", format!("{error} ({hint})")).into()
         }
-        FindError::NotRunning { .. } => fault("app_gone", error).into(),
-        FindError::Several(_) => fault(
+        FindError::NotRunning { .. } => Fault::of_kind("app_gone", error).into(),
+        FindError::Several(_) => Fault::of_kind(
             "ambiguous",
             format!("{error}; use --app or --pid, and --pid for copies of one app"),
         )

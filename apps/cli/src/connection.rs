@@ -1,19 +1,21 @@
 //! Reaching the chosen app: with which credential, and for how long.
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+mod patient;
+
+use std::{path::PathBuf, sync::Arc};
 
 use clap::Args;
-use serde_json::{Value, json};
-use transom_core::{BoxFuture, Channel, Outcome, Peer};
+use transom_core::{Channel, Clock, Peer};
 use transom_mcp::bridge::stored_token;
-use transom_protocol::{Call, Endpoint, Fault, Object, Reply};
-use transom_script::Driver;
+use transom_protocol::{Endpoint, Fault};
+use transom_script::{Apps, Driver};
 use transom_server::TokioClock;
 use transom_wire::{Address, App, AppId, Client, Folders, Selector};
 
+use self::patient::Patient;
 use crate::{
     choice::{self, Choice, HEADING},
-    console::{Console, Error, fault, note},
+    console::{Console, Error},
 };
 
 /// The name that the user is shown.
@@ -22,9 +24,7 @@ const NAME: &str = "transom command line";
 /// Each run is a new process, so an approval has to bind to a token that is kept.
 const PROFILE: &str = "cli";
 
-const GRANT: &str = "agent.grant";
-
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = HEADING)]
 pub(crate) struct Connection {
     #[command(flatten)]
@@ -50,39 +50,31 @@ enum Credential {
     PairingWith(AppId),
 }
 
-/// A client that waits for the app's user, and does not wait for ever for the app.
-struct Patient {
-    client: Client,
-    call_timeout: u64,
-    consent_timeout: u64,
-}
-
 impl Connection {
-    /// Call it within the runtime.
+    /// For the chosen app. Call it within the runtime.
     pub(crate) fn driver(&self, console: Console) -> Result<Driver, Error> {
-        self.driver_for(&self.choice.selector()?, console)
+        Ok(suiting(console, driver_of(self.chosen()?)))
     }
 
-    /// The same, for this app.
-    pub(crate) fn driver_for(
-        &self,
-        selector: &Selector,
-        console: Console,
-    ) -> Result<Driver, Error> {
+    /// The app that the options name.
+    pub(crate) fn chosen(&self) -> Result<Arc<dyn Endpoint>, Error> {
+        match self.choice.selector()? {
+            selector @ Selector::Port(_) => self.to(&selector),
+            _ if self.key_dir.is_some() => Err(Error::Usage("--key-dir goes with --port".into())),
+            selector => self.to(&selector),
+        }
+    }
+
+    pub(crate) fn to(&self, selector: &Selector) -> Result<Arc<dyn Endpoint>, Error> {
         let Self { call_timeout, consent_timeout, .. } = *self;
         let client = self.client(selector)?.with_name(NAME);
-        let endpoint = Arc::new(Patient { client, call_timeout, consent_timeout });
-        let clock = Arc::new(TokioClock::new(tokio::runtime::Handle::current()));
-        // A client sends its own credential and name, whatever the peer.
-        let driver = Driver::new(endpoint, Peer::new(Channel::InApp), clock);
-        Ok(if console.json { driver } else { driver.text_only() })
+        Ok(Arc::new(Patient { client, call_timeout, consent_timeout }))
     }
 
     fn client(&self, selector: &Selector) -> Result<Client, Error> {
         let folders = match (&self.key_dir, selector) {
-            (None, _) => choice::folders()?,
             (Some(folder), Selector::Port(_)) => Folders::at(folder),
-            (Some(_), _) => return Err(Error::Usage("--key-dir goes with --port".to_owned())),
+            _ => choice::folders()?,
         };
         let (address, own) = route(&folders, selector)?;
         let client = Client::new(address);
@@ -100,6 +92,23 @@ impl Connection {
     }
 }
 
+/// A client sends its own credential and name, whatever the peer.
+pub(crate) fn driver_of(endpoint: Arc<dyn Endpoint>) -> Driver {
+    Driver::new(endpoint, Peer::new(Channel::InApp), clock())
+}
+
+pub(crate) fn driver_among(apps: Arc<dyn Apps>, console: Console) -> Driver {
+    suiting(console, Driver::among(apps, Peer::new(Channel::InApp), clock()))
+}
+
+fn suiting(console: Console, driver: Driver) -> Driver {
+    if console.json { driver } else { driver.text_only() }
+}
+
+fn clock() -> Arc<dyn Clock> {
+    Arc::new(TokioClock::new(tokio::runtime::Handle::current()))
+}
+
 fn route(folders: &Folders, selector: &Selector) -> Result<(Address, Credential), Error> {
     // Any app that speaks the protocol has a key file, though it may not announce itself.
     if let Selector::Port(port) = *selector {
@@ -107,57 +116,11 @@ fn route(folders: &Folders, selector: &Selector) -> Result<(Address, Credential)
     }
     let App { id, endpoints, .. } = choice::find(folders, selector)?;
     let address = endpoints.address().ok_or_else(|| {
-        fault("unsupported", format!("{id} serves only HTTP; start it with a control port"))
+        Fault::of_kind(
+            "unsupported",
+            format!("{id} serves only HTTP; start it with a control port"),
+        )
     })?;
     let key = endpoints.tcp.map(|tcp| Credential::KeyOf(tcp.port()));
     Ok((address, key.unwrap_or(Credential::PairingWith(id))))
-}
-
-impl Endpoint for Patient {
-    fn call(&self, call: Call) -> BoxFuture<'_, Reply> {
-        Box::pin(async move {
-            let reply = self.send(call.clone()).await;
-            if !reply.as_ref().is_err_and(awaits_consent) || self.consent_timeout == 0 {
-                return reply;
-            }
-            note("The app is asking its user for access. Answer in its window; waiting…");
-            let is_the_question = call.request.method == GRANT;
-            let mut params = if is_the_question { call.params.clone() } else { Object::new() };
-            params.insert("wait_ms".to_owned(), self.consent_timeout.into());
-            let answer = self.send(Call::new(call.request.peer.clone(), GRANT, params)).await?;
-            if is_the_question { Ok(answer) } else { self.send(call).await }
-        })
-    }
-}
-
-impl Patient {
-    async fn send(&self, call: Call) -> Reply {
-        let ms = self.call_timeout.saturating_add(waits_in(&call.params));
-        let reply = tokio::time::timeout(Duration::from_millis(ms), self.client.call(call)).await;
-        reply.unwrap_or_else(|_| {
-            Err(Fault {
-                message: format!(
-                    "timeout: after {ms} ms, the app has not answered; check that it is not \
-                     stopped, and take a snapshot before you retry"
-                ),
-                detail: Some(
-                    json!({ "kind": "timeout", "elapsed_ms": ms, "outcome": Outcome::Unknown }),
-                ),
-            })
-        })
-    }
-}
-
-/// Whether nothing has run for want of an answer. A batch that lists steps has begun.
-fn awaits_consent(fault: &Fault) -> bool {
-    let has_begun = fault.detail.as_ref().is_some_and(|detail| detail.get("steps").is_some());
-    fault.kind() == Some("consent_pending") && !has_begun
-}
-
-/// The milliseconds that a call asks the app to wait, with those of its steps.
-fn waits_in(params: &Object) -> u64 {
-    let own = ["timeout_ms", "wait_ms"].into_iter().filter_map(|name| params.get(name)?.as_u64());
-    let steps = params.get("steps").and_then(Value::as_array).into_iter().flatten();
-    let of_steps = steps.filter_map(|step| step.get("params")?.as_object()).map(waits_in);
-    own.chain(of_steps).fold(0, u64::saturating_add)
 }

@@ -6,10 +6,9 @@ use std::{
     process::ExitCode,
 };
 
-use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use transom_protocol::Fault;
-use transom_script::{Failure, Output, json_line, one_line, plain};
+use transom_script::{Failure, Output, one_line, plain, reply_line, usage_line};
 
 const USAGE_ERROR: u8 = 2;
 
@@ -38,13 +37,9 @@ pub(crate) enum Reader {
 }
 
 impl Console {
-    pub(crate) fn new(json: bool) -> Self {
-        Self { json }
-    }
-
     pub(crate) fn show(self, output: &Output) -> Result<Reader, Error> {
         if self.json {
-            print(&format!(r#"{{"ok":true,"result":{}}}"#, json_line(&output.json())))
+            print(&reply_line(Ok(output.json())))
         } else if output.text().is_empty() {
             Ok(Reader::There)
         } else {
@@ -56,7 +51,7 @@ impl Console {
         match result.and_then(|output| output.map(|output| self.show(&output)).transpose()) {
             Ok(_) => ExitCode::SUCCESS,
             Err(error) => {
-                if !self.json || print(&error.json()).is_err() {
+                if !self.json || print(&reply_line(Err(&error.fault()))).is_err() {
                     note(&format!("error: {}", error.text()));
                 }
                 error.exit_code()
@@ -70,13 +65,10 @@ impl Console {
             _ = error.print();
             return ExitCode::SUCCESS;
         }
-        let text = error.to_string();
         if self.json {
-            let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-            let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
-            return self.conclude(Err(Error::Usage(cause)));
+            return self.conclude(Err(Error::Usage(usage_line(error))));
         }
-        note(text.trim_end());
+        note(error.to_string().trim_end());
         USAGE_ERROR.into()
     }
 }
@@ -121,20 +113,13 @@ impl Error {
         }
     }
 
-    fn json(&self) -> String {
-        #[derive(Serialize)]
-        struct Refusal {
-            ok: bool,
-            #[serde(flatten)]
-            fault: Fault,
-        }
-
-        let fault = match self {
-            Self::Usage(cause) => fault("usage", cause),
+    /// All of it that a program is told.
+    pub(crate) fn fault(&self) -> Fault {
+        match self {
+            Self::Usage(cause) => Fault::of_kind("usage", cause),
             Self::Failed(fault) | Self::Explained(fault, _) => fault.clone(),
             Self::Script(failure) => failure.into(),
-        };
-        json_line(&serde_json::to_string(&Refusal { ok: false, fault }).unwrap_or_default())
+        }
     }
 }
 
@@ -142,11 +127,6 @@ impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         Self::Failed(fault)
     }
-}
-
-/// A fault of the program's own, in the protocol's form.
-pub(crate) fn fault(kind: &str, cause: impl Display) -> Fault {
-    Fault { message: format!("{kind}: {cause}"), detail: Some(json!({ "kind": kind })) }
 }
 
 /// The next step, where the app cannot know how it is taken from here.

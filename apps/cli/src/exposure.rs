@@ -53,12 +53,11 @@ impl Survey {
         if new.is_empty() {
             return Ok(Output::new(&json!({}), "nothing new is exposed")?);
         }
-        let message = format!(
-            "exposed: {} gets more than the file lists; mark it, or make the file anew if that is meant",
+        let cause = format!(
+            "{} gets more than the file lists; mark it, or make the file anew if that is meant",
             self.grant
         );
         let lines = format!("+ {}", new.join("\n+ "));
-        let detail = Some(json!({ "kind": "exposed", "new": new }));
-        Err(Error::Explained(Fault { message, detail }, lines))
+        Err(Error::Explained(Fault::of_kind("exposed", cause).with("new", new), lines))
     }
 }

@@ -2,11 +2,12 @@
 
 use std::{env, io, path::PathBuf, process::Command};
 
+use transom_protocol::Fault;
 use transom_wire::Selector;
 
 use crate::{
     choice::{self, Choice},
-    console::{Error, fault},
+    console::Error,
 };
 
 const PROGRAM: &str = "transom-inspector";
@@ -27,7 +28,7 @@ pub(crate) fn run(choice: &Choice) -> Result<(), Error> {
                 "{PROGRAM} is neither beside this program nor on PATH; install it with \
                  cargo install --path inspector"
             );
-            Err(fault("unsupported", cause).into())
+            Err(Fault::of_kind("unsupported", cause).into())
         }
         Err(error) => Err(Error::failed(format!("cannot start {PROGRAM}: {error}"))),
     }

@@ -87,6 +87,8 @@ enum Task {
     Mcp(mcp::Mcp),
     /// Mint a JWT for the app that --app names
     Token(token::Token),
+    /// Print the version of this program
+    Version,
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -97,12 +99,12 @@ enum Task {
 fn main() -> ExitCode {
     match Arguments::try_parse() {
         Ok(Arguments { task, connection, json }) => {
-            let console = Console::new(json);
+            let console = Console { json };
             console.conclude(task.run(&connection, console))
         }
         Err(error) => {
             let mut options = std::env::args_os().take_while(|word| word != "--");
-            Console::new(options.any(|word| word == "--json")).explain_usage(&error)
+            Console { json: options.any(|word| word == "--json") }.explain_usage(&error)
         }
     }
 }
@@ -113,7 +115,7 @@ impl Task {
         let choice = &connection.choice;
         match self {
             Self::Apps => apps::list(console).map(Some),
-            Self::Launch(launch) => block_on(launch.run(connection)).map(Some),
+            Self::Launch(launch) => block_on(launch.run(connection, console)).map(Some),
             Self::Attach(attach) => attach.run(choice.app.as_ref()),
             Self::Verb(verb) => {
                 block_on(async { Ok(Some(verb.run(&connection.driver(console)?).await?)) })
@@ -125,6 +127,7 @@ impl Task {
             Self::Inspect => inspect::run(choice).map(|()| None),
             Self::Mcp(mcp) => mcp.run(choice).map(|()| None),
             Self::Token(token) => token.mint(choice).map(Some),
+            Self::Version => Ok(Some(transom_script::version()?)),
             Self::Completions { shell } => completions(shell).map(Some),
         }
     }

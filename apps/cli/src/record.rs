@@ -1,12 +1,8 @@
 //! `transom record`.
 
-use std::{
-    fs::{File, OpenOptions},
-    io::{self, Seek, Write},
-    path::{Path, PathBuf},
-    pin::pin,
-    time::Duration,
-};
+mod draft;
+
+use std::{path::PathBuf, pin::pin, time::Duration};
 
 use clap::Args;
 use serde_json::json;
@@ -14,9 +10,10 @@ use transom_os::interruption;
 use transom_protocol::Fault;
 use transom_script::{Output, Recorder, Recording, one_line};
 
+use self::draft::Draft;
 use crate::{
     connection::Connection,
-    console::{Console, Error, fault, note},
+    console::{Console, Error, note},
     run::environment_name,
 };
 
@@ -40,14 +37,6 @@ pub(crate) struct Record {
     /// End after so many milliseconds
     #[arg(long, value_name = "MS")]
     timeout: Option<u64>,
-}
-
-/// The file, which is brought up to date after each step so that no ending loses one.
-struct Draft<'a> {
-    path: &'a Path,
-    file: Option<File>,
-    may_replace: bool,
-    written: String,
 }
 
 impl Record {
@@ -87,7 +76,7 @@ impl Record {
             Some(fault) => Err(fault.into()),
             None if recording.steps() == 0 => {
                 let cause = "no step was recorded; use the app while this runs";
-                Err(fault("nothing_recorded", cause).into())
+                Err(Fault::of_kind("nothing_recorded", cause).into())
             }
             None => self.report(&recording),
         }
@@ -113,49 +102,4 @@ impl Record {
         let result = json!({ "script": script, "steps": steps, "gaps": gaps, "variables": variables, "path": path });
         Ok(Output::new(&result, &text)?)
     }
-}
-
-impl<'a> Draft<'a> {
-    /// Refuses before anybody has recorded in vain. An old file stays until there is a step.
-    fn new(path: &'a Path, may_replace: bool) -> Result<Self, Error> {
-        if !may_replace && path.symlink_metadata().is_ok() {
-            let cause = format!("{} exists; name another file, or give --force", path.display());
-            return Err(Error::Usage(cause));
-        }
-        let folder =
-            path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        tempfile::tempfile_in(folder).map_err(|cause| cannot_write(path, &cause))?;
-        Ok(Self { path, file: None, may_replace, written: String::new() })
-    }
-
-    fn save(&mut self, recording: &Recording) -> Result<(), Error> {
-        let text = recording.to_string();
-        if text != self.written && (recording.steps() > 0 || self.file.is_some()) {
-            let written = self.write(&text);
-            written
-                .map_err(|cause| Error::Explained(cannot_write(self.path, &cause), text.clone()))?;
-            self.written = text;
-        }
-        Ok(())
-    }
-
-    fn write(&mut self, text: &str) -> io::Result<()> {
-        let open = || {
-            OpenOptions::new()
-                .write(true)
-                .create(true)
-                .truncate(true)
-                .create_new(!self.may_replace)
-                .open(self.path)
-        };
-        let file = self.file.take().map_or_else(open, Ok)?;
-        let file = self.file.insert(file);
-        file.rewind()?;
-        file.write_all(text.as_bytes())?;
-        file.set_len(text.len() as u64)
-    }
-}
-
-fn cannot_write(path: &Path, cause: &io::Error) -> Fault {
-    Fault::new(format!("cannot write to {}: {cause}", path.display()))
 }

@@ -1,24 +1,31 @@
 //! `transom run`.
 
+mod session;
+
 use std::{
     collections::BTreeMap,
     env::{self, VarError},
     path::PathBuf,
+    sync::Arc,
 };
 
 use clap::Args;
 use serde::Serialize;
 use serde_json::value::RawValue;
-use transom_script::{Output, Passed, Script, one_line};
+use transom_os::interruption;
+use transom_protocol::Fault;
+use transom_script::{Driver, Output, Passed, Script, one_line};
 
+use self::session::Session;
 use crate::{
-    connection::Connection,
+    connection::{Connection, driver_among},
     console::{Console, Error, print},
 };
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
-A script has one verb a line, quoted as in a shell. It can also use echo, sleep <MS> and trace.
+A script has one verb a line, quoted as in a shell. It can also use echo, sleep <MS> and trace,
+and choose its own app with open <PROGRAM> [-- ARGS], connect <PORT> and close.
 ${name} is a variable: its value comes from --var, or else from TRANSOM_VAR_NAME.
 
 Example:
@@ -71,7 +78,26 @@ impl Run {
             Script::read(&self.file)
         };
         let script = self.with_values(script.map_err(Error::Script)?)?;
-        let mut driver = connection.driver(console)?;
+        if !script.switches_apps() {
+            return self.perform(&script, connection.driver(console)?, console).await;
+        }
+
+        let interrupted = interruption().map_err(Error::failed)?;
+        let session = Arc::new(Session::new(connection, console));
+        let output = tokio::select! {
+            biased;
+            () = interrupted => Err(Fault::of_kind("interrupted", "the script was stopped").into()),
+            output = self.perform(&script, driver_among(session.clone(), console), console) => output,
+        };
+        output.inspect(|_| session.leave_running())
+    }
+
+    async fn perform(
+        &self,
+        script: &Script,
+        mut driver: Driver,
+        console: Console,
+    ) -> Result<Output, Error> {
         if let Some(folder) = &self.save_in {
             driver = driver.save_in(folder);
         }

@@ -3,19 +3,15 @@
 use std::{num::NonZeroUsize, time::Duration};
 
 use clap::Args;
-use serde::Deserialize;
-use serde_json::{Value, json};
-use transom_core::{Quoted, Role, Target, Verb};
+use transom_core::{Event, Filter, Polled, Quoted, Role, Target, Verb};
 use transom_os::interruption;
-use transom_script::{Driver, Output, one_line, parse_target, target_param};
+use transom_protocol::Fault;
+use transom_script::{Output, Subscription, one_line, parse_target};
 
 use crate::{
     connection::Connection,
-    console::{Console, Error, Reader, fault, note},
+    console::{Console, Error, Reader, note},
 };
-
-/// Well inside the five minutes after which a subscription that is not polled ends.
-const POLL_MS: u64 = 240_000;
 
 /// How long to try to unsubscribe. A subscription that is left ends by itself.
 const FAREWELL: Duration = Duration::from_secs(1);
@@ -45,61 +41,29 @@ pub(crate) struct Watch {
     timeout: Option<u64>,
 }
 
-#[derive(Deserialize)]
-struct Subscribed {
-    subscription: u64,
-}
-
-#[derive(Deserialize)]
-struct Polled {
-    events: Vec<Value>,
-    dropped: u64,
-}
-
-#[derive(Deserialize)]
-struct Event {
-    seq: u64,
-    verb: String,
-    r#ref: Option<String>,
-    id: Option<String>,
-    role: Option<String>,
-    name: Option<String>,
-    value: Option<String>,
-    by: String,
-}
-
 impl Watch {
     pub(crate) async fn run(self, connection: &Connection, console: Console) -> Result<(), Error> {
-        let driver = connection.driver(console)?;
-        let target = self.target.as_ref().map(target_param);
-        let filter = json!({ "target": target, "verb": self.verb, "role": self.role });
-        let Subscribed { subscription } = driver.ask("events.subscribe", filter).await?;
+        let (target, verbs, roles) = (self.target.clone(), self.verb.clone(), self.role.clone());
+        let filter = Filter { target, verbs, roles, ..Filter::default() };
+        let mut subscription = Subscription::start(connection.driver(console)?, &filter).await?;
         let interrupted = interruption().map_err(Error::failed)?;
         note("Watching; Ctrl-C ends it.");
 
         let limit = self.timeout.map_or(Duration::MAX, Duration::from_millis);
+        let too_few = |kind| self.cut_short(Fault::of_kind(kind, "too few events came"));
         let result = tokio::select! {
-            result = self.follow(&driver, subscription, console) => result,
-            () = tokio::time::sleep(limit) => self.cut_short(fault("timeout", "too few events came")),
-            () = interrupted => self.cut_short(fault("interrupted", "too few events came")),
+            result = self.follow(&mut subscription, console) => result,
+            () = tokio::time::sleep(limit) => too_few("timeout"),
+            () = interrupted => too_few("interrupted"),
         };
-        // A caller has only so many subscriptions.
-        let farewell = driver.ask("events.unsubscribe", json!({ "subscription": subscription }));
-        let _: Result<Result<Value, _>, _> = tokio::time::timeout(FAREWELL, farewell).await;
+        _ = tokio::time::timeout(FAREWELL, subscription.end()).await;
         result
     }
 
-    async fn follow(
-        &self,
-        driver: &Driver,
-        subscription: u64,
-        console: Console,
-    ) -> Result<(), Error> {
-        let (mut after, mut seen) = (None, 0);
+    async fn follow(&self, subscription: &mut Subscription, console: Console) -> Result<(), Error> {
+        let mut seen = 0;
         loop {
-            let poll =
-                json!({ "subscription": subscription, "timeout_ms": POLL_MS, "after": after });
-            let Polled { events, dropped } = match driver.ask("events.poll", poll).await {
+            let Polled { events, dropped, .. } = match subscription.poll(Duration::MAX).await {
                 Err(fault) if fault.kind() == Some("app_gone") => return self.cut_short(fault),
                 polled => polled?,
             };
@@ -108,11 +72,9 @@ impl Watch {
                     "{dropped} events were dropped: they came faster than they were read."
                 ));
             }
-            for exact in events {
-                let event = Event::deserialize(&exact).map_err(Error::failed)?;
-                after = Some(event.seq);
+            for event in &events {
                 seen += 1;
-                let reader = console.show(&Output::new(&exact, &event.line())?)?;
+                let reader = console.show(&Output::new(event, &line(event))?)?;
                 if reader == Reader::Gone || self.count == NonZeroUsize::new(seen) {
                     return Ok(());
                 }
@@ -121,23 +83,22 @@ impl Watch {
     }
 
     /// An early end is a failure only if a number of events was asked for.
-    fn cut_short(&self, reason: transom_protocol::Fault) -> Result<(), Error> {
+    fn cut_short(&self, reason: Fault) -> Result<(), Error> {
         self.count.map_or(Ok(()), |_| Err(reason.into()))
     }
 }
 
-impl Event {
-    fn line(self) -> String {
-        let quoted = |text: String| Quoted(&text).to_string();
-        let parts = [
-            Some(self.verb),
-            self.role,
-            self.name.map(quoted),
-            self.r#ref.map(|reference| format!("[ref={reference}]")),
-            self.id.map(|id| format!("[id={}]", if id.contains(']') { quoted(id) } else { id })),
-            self.value.map(|value| format!("[value={}]", quoted(value))),
-            Some(format!("by {}", self.by)),
-        ];
-        one_line(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
-    }
+fn line(Event { verb, reference, id, role, name, value, by, .. }: &Event) -> String {
+    let quoted = |text: &str| Quoted(text).to_string();
+    let id = id.as_deref().map(|id| if id.contains(']') { quoted(id) } else { id.to_owned() });
+    let parts = [
+        Some(verb.to_string()),
+        role.map(|role| role.to_string()),
+        name.as_deref().map(quoted),
+        reference.map(|reference| format!("[ref={reference}]")),
+        id.map(|id| format!("[id={id}]")),
+        value.as_deref().map(|value| format!("[value={}]", quoted(value))),
+        Some(format!("by {}", by.name())),
+    ];
+    one_line(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
 }

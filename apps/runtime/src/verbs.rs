@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// The verbs that give an app a command line. With clap, make this a subcommand of the app's own
-/// arguments; without, use [`Verb::from_args`].
+/// arguments and read those with [`Verb::parse_within`]; without, use [`Verb::from_args`].
 #[derive(Clone, Debug, Subcommand)]
 #[non_exhaustive]
 pub enum Verb {
@@ -61,7 +61,24 @@ impl Verb {
         let first = std::env::args_os().nth(1)?;
         let first = first.to_str()?;
         (Self::has_subcommand(first) || matches!(first, "help" | "--help" | "-h"))
-            .then(|| Arguments::parse().verb)
+            .then(|| Self::parse_within::<Arguments>().verb)
+    }
+
+    /// Parses the app's own arguments, as [`Parser::parse`] does. But where a verb would print a
+    /// line of JSON, it tells of bad usage in that form too.
+    pub fn parse_within<A: Parser>() -> A {
+        A::try_parse().unwrap_or_else(|error| {
+            let understood = A::command().ignore_errors(true).try_get_matches().unwrap_or_default();
+            let prints_json = match understood.subcommand_name() {
+                Some("exec" | "describe" | "run") => true,
+                Some("commands" | "version") => std::env::args_os().any(|word| word == "--json"),
+                _ => false,
+            };
+            if prints_json && error.use_stderr() {
+                calls::refuse(transom_script::usage_line(&error));
+            }
+            error.exit()
+        })
     }
 
     /// Carries it out for the app with this `id`. Whoever runs it gets `grant`, up to the ceiling.

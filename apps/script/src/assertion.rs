@@ -5,8 +5,7 @@ mod filter;
 mod state;
 
 use clap::{Args, Subcommand};
-use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use transom_core::{Grant, Quoted, Target};
 use transom_protocol::Fault;
 
@@ -20,7 +19,7 @@ use crate::{
     output::DONE,
     parse_target,
     refined::Refined,
-    target_param,
+    target::target_param,
 };
 
 /// From here on, a difference may lie beyond what a message quotes.
@@ -29,9 +28,9 @@ const LONG_PREFIX_CHARS: usize = 60;
 /// Something that has to hold now.
 #[derive(Clone, Debug, Subcommand)]
 pub enum Assertion {
-    /// A field's content, or else the element's name, is this
+    /// A field's content, or else the element's name, is this, but for white space at the ends
     Text(Expected),
-    /// The element's value is this
+    /// The element's value is this, but for white space at the ends
     Value(Expected),
     /// A field's content, or else the element's name, contains this
     Contains(Expected),
@@ -75,16 +74,15 @@ impl Expected {
     async fn equals(&self, driver: &Driver, what: &str) -> Result<(), Fault> {
         let (target, actual) = (&self.target, self.read(driver, what).await?);
         let expected = &driver.variables().expand(&self.expected);
-        if actual == *expected {
+        if actual.trim() == expected.trim() {
             return Ok(());
         }
+        // Untrimmed, or a variable's value that ends in a space would escape redaction.
         let (wanted, got) = (Quoted(expected), Quoted(&actual));
-        let place = unseen_difference(expected, &actual).filter(|_| *expected == self.expected);
-        let place = place.unwrap_or_default();
-        Err(failed(
-            &format!("the {what} of {target} to be {wanted}, and it is {got}{place}"),
-            &actual,
-        ))
+        let place = unseen_difference(expected.trim(), actual.trim());
+        let place = place.filter(|_| *expected == self.expected).unwrap_or_default();
+        let expectation = format!("the {what} of {target} to be {wanted}, and it is {got}{place}");
+        Err(failed(&expectation, actual))
     }
 
     async fn is_contained(&self, driver: &Driver) -> Result<(), Fault> {
@@ -94,7 +92,7 @@ impl Expected {
             return Ok(());
         }
         let (wanted, got) = (Quoted(expected), Quoted(&actual));
-        Err(failed(&format!("the text of {target} to contain {wanted}, and it is {got}"), &actual))
+        Err(failed(&format!("the text of {target} to contain {wanted}, and it is {got}"), actual))
     }
 
     /// The app refuses to read what is withheld, so an absent value really is empty.
@@ -114,20 +112,13 @@ fn unseen_difference(expected: &str, actual: &str) -> Option<String> {
         .then(|| format!("; they differ from character {}{}", alike + 1, odd.unwrap_or_default()))
 }
 
-fn failed(expectation: &str, actual: &impl Serialize) -> Fault {
-    Fault {
-        message: format!("assertion_failed: expected {expectation}"),
-        detail: Some(json!({ "kind": "assertion_failed", "actual": actual })),
-    }
+fn failed(expectation: &str, actual: impl Into<Value>) -> Fault {
+    Fault::of_kind("assertion_failed", format!("expected {expectation}")).with("actual", actual)
 }
 
 /// `way_round` is what the script could do other than get a wider grant.
 fn undecidable(withheld: &Element, way_round: &str) -> Fault {
     let needs = Grant::to_read(withheld.withheld.unwrap_or_default()) - Grant::READER;
-    Fault {
-        message: format!(
-            "withheld: the answer depends on {withheld}; {way_round}, or run with {needs}"
-        ),
-        detail: Some(json!({ "kind": "withheld", "ref": withheld.reference })),
-    }
+    let cause = format!("the answer depends on {withheld}; {way_round}, or run with {needs}");
+    Fault::of_kind("withheld", cause).with("ref", withheld.reference.to_string())
 }

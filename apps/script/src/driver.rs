@@ -9,16 +9,18 @@ use std::{
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use transom_core::{Clock, Peer};
+use transom_core::{Clock, Error, Peer};
 use transom_protocol::{Call, Endpoint, Fault, Object, Reply, result_of};
 
-use crate::variables::Variables;
+use crate::{Apps, variables::Variables};
 
 /// What verbs and scripts run against.
 #[derive(Clone)]
 #[must_use]
 pub struct Driver {
     endpoint: Arc<dyn Endpoint>,
+    /// The same, if a script can change the app that it leads to.
+    apps: Option<Arc<dyn Apps>>,
     peer: Peer,
     clock: Arc<dyn Clock>,
     folder: PathBuf,
@@ -30,7 +32,12 @@ impl Driver {
     /// Calls `endpoint` as `peer`. A script's `sleep` passes on `clock`.
     pub fn new(endpoint: Arc<dyn Endpoint>, peer: Peer, clock: Arc<dyn Clock>) -> Self {
         let (folder, variables) = (std::env::temp_dir(), Arc::default());
-        Self { endpoint, peer, clock, folder, wants_json: true, variables }
+        Self { endpoint, apps: None, peer, clock, folder, wants_json: true, variables }
+    }
+
+    /// Like [`Self::new`], for scripts that `open`, `connect` to and `close` apps.
+    pub fn among(apps: Arc<dyn Apps>, peer: Peer, clock: Arc<dyn Clock>) -> Self {
+        Self { apps: Some(apps.clone()), ..Self::new(apps, peer, clock) }
     }
 
     /// Puts what a failed step leaves, and screenshots with no path, in `folder`. By default they
@@ -50,7 +57,11 @@ impl Driver {
     }
 
     pub(crate) async fn call(&self, method: &str, params: Value) -> Reply {
-        let mut params = if let Value::Object(members) = params { members } else { Object::new() };
+        let mut params = match params {
+            Value::Object(members) => members,
+            Value::Null => Object::new(),
+            _ => return Err(Error::bad_params("give the params as a JSON object").into()),
+        };
         params.retain(|_, value| !value.is_null());
         self.call_exactly(method, params).await
     }
@@ -71,6 +82,10 @@ impl Driver {
     /// One that puts these values in the place of their markers.
     pub(crate) fn with_variables(&self, variables: Arc<Variables>) -> Self {
         Self { variables, ..self.clone() }
+    }
+
+    pub(crate) fn apps(&self) -> Option<&dyn Apps> {
+        self.apps.as_deref()
     }
 
     pub(crate) fn variables(&self) -> &Variables {

@@ -63,9 +63,9 @@ impl Exposure {
         let listing = Listing::of(driver, Some(grant)).await?;
         if listing.grant != grant {
             let missing = grant - listing.grant;
-            return Err(crate::failure::fault(
+            return Err(Fault::of_kind(
                 "too_narrow",
-                &format!(
+                format!(
                     "this caller lacks {missing}, so it cannot tell what {grant} gets; give the \
                      app's key or token at least that grant"
                 ),
@@ -73,8 +73,8 @@ impl Exposure {
         }
 
         let mut in_each_row = HashMap::<_, BTreeMap<_, usize>>::new();
-        for element in listing.elements.iter().filter(|it| it.is_known) {
-            let row = listing.outwards(element).find(|it| is_row(it)).map(|row| &row.r#ref);
+        for element in listing.elements.iter().filter(|it| it.listed) {
+            let row = listing.outwards(element).find(|it| is_row(it)).map(|row| row.reference);
             for entry in entries_of(element, &listing) {
                 *in_each_row.entry(row).or_default().entry(entry).or_default() += 1;
             }

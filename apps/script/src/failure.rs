@@ -2,7 +2,7 @@
 
 use std::{fmt, path::PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use transom_protocol::Fault;
 
 use crate::one_line;
@@ -43,8 +43,7 @@ impl Failure {
     }
 
     pub(crate) fn unreadable(file: &str, cause: impl fmt::Display) -> Self {
-        let detail = Some(json!({ "kind": "bad_script" }));
-        Self::new(file, Fault { message: cause.to_string(), detail })
+        Self::new(file, Fault::new(cause.to_string()).with("kind", "bad_script"))
     }
 
     pub(crate) fn at(mut self, number: usize, text: &str) -> Self {
@@ -61,11 +60,6 @@ impl Failure {
         let line = self.line().map(|number| format!(":{number}")).unwrap_or_default();
         format!("{}{line}: {}", self.0.file, self.0.fault)
     }
-}
-
-/// A fault of this crate's own, in the protocol's form.
-pub(crate) fn fault(kind: &str, cause: &str) -> Fault {
-    Fault { message: format!("{kind}: {cause}"), detail: Some(json!({ "kind": kind })) }
 }
 
 /// The most of a step that is shown again.
@@ -96,12 +90,11 @@ impl std::error::Error for Failure {}
 /// The detail gains `file`, `line` and `saved`.
 impl From<&Failure> for Fault {
     fn from(failure: &Failure) -> Self {
-        let detail = failure.fault().detail.as_ref().and_then(Value::as_object);
-        let mut detail = detail.cloned().unwrap_or_default();
         let saved = failure.saved().iter().map(|path| path.to_string_lossy());
-        detail.insert("file".to_owned(), failure.0.file.as_str().into());
-        detail.insert("line".to_owned(), failure.line().into());
-        detail.insert("saved".to_owned(), saved.collect());
-        Self { message: failure.headline(), detail: Some(detail.into()) }
+        let mut fault = failure.fault().clone();
+        fault.message = failure.headline();
+        (fault.with("file", failure.0.file.as_str()))
+            .with("line", failure.line())
+            .with("saved", saved.collect::<Value>())
     }
 }

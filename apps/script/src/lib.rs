@@ -4,6 +4,9 @@
 //! is a file of them, which a [`Recorder`] can write. An [`Exposure`] lists what a grant can reach.
 //! No runtime is needed: the futures run under any executor, on the driver's clock.
 //!
+//! An app's own tests get what they need of this crate from `transom::testing`. Depend on it
+//! directly to write a client, or to test a backend.
+//!
 //! ```
 //! use transom_script::{Driver, Failure, Script};
 //!
@@ -13,6 +16,7 @@
 //! }
 //! ```
 
+mod apps;
 mod assertion;
 mod driver;
 mod element;
@@ -25,15 +29,18 @@ mod record;
 mod refined;
 mod script;
 mod source;
+mod subscription;
 mod target;
 mod variables;
 mod verb;
 
+pub use apps::Apps;
 pub use driver::Driver;
 pub use exposure::Exposure;
 pub use failure::Failure;
-pub use output::{Output, json_line, one_line, plain};
+pub use output::{Output, one_line, plain, reply_line, usage_line, version};
 pub use record::{Recorder, Recording};
 pub use script::{Passed, Script};
-pub use target::{parse_target, target_param};
+pub use subscription::Subscription;
+pub use target::parse_target;
 pub use verb::Verb;

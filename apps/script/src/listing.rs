@@ -5,7 +5,8 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde_json::json;
-use transom_core::{Grant, Role, Target, Tier};
+pub(crate) use transom_core::ElementRights as Listed;
+use transom_core::{Grant, Ref, Role, Target, Tier};
 use transom_protocol::Fault;
 
 use crate::Driver;
@@ -19,30 +20,7 @@ pub(crate) struct Listing {
     pub(crate) custom_methods: Vec<Routine>,
     pub(crate) methods: Vec<Routine>,
     #[serde(skip)]
-    by_ref: HashMap<String, usize>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
-pub(crate) struct Listed {
-    pub(crate) r#ref: String,
-    pub(crate) id: Option<String>,
-    pub(crate) role: Role,
-    pub(crate) name: String,
-    /// Its author gave it the name.
-    pub(crate) named: bool,
-    pub(crate) parent: Option<String>,
-    pub(crate) rect: [f32; 4],
-    pub(crate) row: bool,
-    pub(crate) interactive: bool,
-    pub(crate) tier: Tier,
-    pub(crate) name_tier: Tier,
-    /// The grant can learn that it exists.
-    #[serde(rename = "listed")]
-    pub(crate) is_known: bool,
-    pub(crate) read: bool,
-    pub(crate) act: bool,
+    by_ref: HashMap<Ref, usize>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -59,23 +37,28 @@ impl Listing {
     /// What `grant` may do, or else the caller.
     pub(crate) async fn of(driver: &Driver, grant: Option<Grant>) -> Result<Self, Fault> {
         let mut listing: Self = driver.ask("ui.access", json!({ "as": grant })).await?;
-        listing.by_ref = listing.elements.iter().map(|it| it.r#ref.clone()).zip(0..).collect();
+        listing.by_ref = listing.elements.iter().map(|it| it.reference).zip(0..).collect();
         Ok(listing)
     }
 
-    pub(crate) fn get(&self, reference: &str) -> Option<&Listed> {
-        self.elements.get(*self.by_ref.get(reference)?)
+    pub(crate) fn get(&self, reference: Ref) -> Option<&Listed> {
+        self.elements.get(*self.by_ref.get(&reference)?)
     }
 
-    pub(crate) fn get_mut(&mut self, reference: &str) -> Option<&mut Listed> {
-        self.elements.get_mut(*self.by_ref.get(reference)?)
+    pub(crate) fn get_mut(&mut self, reference: Ref) -> Option<&mut Listed> {
+        self.elements.get_mut(*self.by_ref.get(&reference)?)
     }
 
     /// The element, and then those around it.
     pub(crate) fn outwards<'a>(&'a self, element: &'a Listed) -> impl Iterator<Item = &'a Listed> {
-        let chain = std::iter::successors(Some(element), |it| self.get(it.parent.as_ref()?));
+        let chain = std::iter::successors(Some(element), |it| self.get(it.parent?));
         // An app that lists a cycle must not hang its client.
         chain.take(self.elements.len() + 1)
+    }
+
+    /// Whether the element is `outer`, or inside that.
+    pub(crate) fn is_within(&self, element: &Listed, outer: Ref) -> bool {
+        self.outwards(element).any(|it| it.reference == outer)
     }
 
     /// All with exactly this id or name, in order.
@@ -94,10 +77,10 @@ impl Listing {
     /// What can tell an element from its look-alikes, best first: the names of what holds it, a
     /// nameless row going by its first label, and then the label before it.
     pub(crate) fn landmarks<'a>(&'a self, element: &'a Listed) -> Vec<&'a Listed> {
-        let place = |it: &Listed| self.by_ref.get(&it.r#ref).copied().unwrap_or_default();
+        let place = |it: &Listed| self.by_ref.get(&it.reference).copied().unwrap_or_default();
         let is_label = |it: &&Listed| it.role == Role::Label && !it.name.is_empty();
         let title = |outer: &'a Listed| {
-            let is_inside = |it: &&Listed| self.outwards(it).any(|it| it.r#ref == outer.r#ref);
+            let is_inside = |it: &&Listed| self.is_within(it, outer.reference);
             let mut inside = self.elements.iter().skip(place(outer)).take_while(is_inside);
             if outer.name.is_empty() {
                 inside.find(|it| outer.row && is_label(it))
@@ -115,9 +98,7 @@ impl Listing {
     }
 }
 
-impl Listed {
-    /// Whether its name could be written down without giving gated content away.
-    pub(crate) fn has_open_name(&self) -> bool {
-        self.named || self.tier.max(self.name_tier) == Tier::Open
-    }
+/// Whether its name could be written down without giving gated content away.
+pub(crate) fn has_open_name(element: &Listed) -> bool {
+    element.named || element.name_tier.unwrap_or_default().max(element.tier) == Tier::Open
 }

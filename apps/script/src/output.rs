@@ -3,7 +3,7 @@
 use std::fmt::{Display, Write};
 
 use serde::{Serialize, de::DeserializeOwned};
-use serde_json::value::RawValue;
+use serde_json::{json, value::RawValue};
 use transom_core::is_invisible_control;
 use transom_protocol::{Fault, Reply, reply, result_of};
 
@@ -48,6 +48,12 @@ impl Output {
     }
 }
 
+/// What the `version` verb gives: that of Transom, and not of an app.
+pub fn version() -> Result<Output, Fault> {
+    let version = env!("CARGO_PKG_VERSION");
+    Output::new(&json!({ "version": version }), &format!("transom {version}"))
+}
+
 /// The text of a verb that has worked and has nothing more to say.
 pub(crate) const DONE: &str = "ok";
 
@@ -61,8 +67,34 @@ pub fn one_line(text: &str) -> String {
     escaped(text, is_invisible_control)
 }
 
+/// A reply as a command line prints it for programs: `{"ok":true,"result":…}`, or
+/// `{"ok":false,"error":…}`. It is one line, with no control or direction character.
+pub fn reply_line(reply: Result<&RawValue, &Fault>) -> String {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        ok: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        result: Option<&'a RawValue>,
+        #[serde(flatten)]
+        fault: Option<&'a Fault>,
+    }
+
+    let line = Line { ok: reply.is_ok(), result: reply.ok(), fault: reply.err() };
+    json_line(&serde_json::to_string(&line).unwrap_or_default())
+}
+
+/// All that clap says of bad usage, on one line.
+pub fn usage_line(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let paragraphs = text.trim_start_matches("error: ").split("\n\n");
+    let parts: Vec<_> = (paragraphs.filter(|it| !it.starts_with("For more information")))
+        .map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
+    parts.join("; ")
+}
+
 /// The same JSON value, spelled with no control or direction character.
-pub fn json_line(json: &impl Display) -> String {
+pub(crate) fn json_line(json: &impl Display) -> String {
     let mut line = String::new();
     for c in json.to_string().chars() {
         match c {

@@ -5,7 +5,6 @@ pub(crate) mod words;
 
 use std::{
     collections::BTreeSet,
-    fs::File,
     io::Read,
     path::{Path, PathBuf},
     sync::Arc,
@@ -17,10 +16,11 @@ use transom_protocol::Fault;
 use self::grammar::{Action, Grammar, Trace};
 use crate::{
     Driver, Failure, Output,
+    apps::one_app_only,
     evidence::{Evidence, new_folder},
     one_line,
-    output::DONE,
-    source::{numbered_lines, read_text},
+    output::{DONE, version},
+    source::{numbered_lines, open, read_text},
     variables::{Variables, as_written, names_in},
     verb::pause,
 };
@@ -58,8 +58,7 @@ pub struct Passed<'a> {
 impl Script {
     /// Reads a script from a file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Failure> {
-        let name = path.as_ref().to_string_lossy();
-        let file = File::open(&path).map_err(|cause| Failure::unreadable(&name, cause))?;
+        let (name, file) = open(path.as_ref())?;
         Self::read_from(&name, file)
     }
 
@@ -96,6 +95,11 @@ impl Script {
         names.collect::<BTreeSet<_>>().into_iter()
     }
 
+    /// Whether it has an `open`, `connect` or `close`, and so needs [`Driver::among`].
+    pub fn switches_apps(&self) -> bool {
+        self.steps.iter().any(Step::is_switch)
+    }
+
     /// Gives `${name}` its value. No output, failure or evidence of a run shows it.
     #[must_use]
     pub fn with_variable(mut self, name: &str, value: impl Into<String>) -> Self {
@@ -116,6 +120,9 @@ impl Script {
         mut passed: impl FnMut(Passed<'a>),
     ) -> Result<(), Failure> {
         self.check_variables()?;
+        if let Some(step) = self.steps.iter().find(|it| it.is_switch() && driver.apps().is_none()) {
+            return Err(Failure::new(&self.name, one_app_only()).at(step.line, &step.text));
+        }
         let (driver, mut trace) = (&driver.with_variables(self.given.clone()), None);
         for step in &self.steps {
             let Step { line, text, action, .. } = step;
@@ -144,8 +151,7 @@ impl Script {
         };
         let cause =
             format!("no step has run, as there is no value for ${{{}}}", missing.join("}, ${"));
-        let detail = Some(json!({ "kind": "missing_variable", "variables": missing }));
-        let fault = Fault { message: format!("missing_variable: {cause}"), detail };
+        let fault = Fault::of_kind("missing_variable", cause).with("variables", missing);
         Err(Failure::new(&self.name, fault).at(*line, text))
     }
 }
@@ -159,6 +165,8 @@ impl Step {
                 Output::new(&text, &text)
             }
             Action::Sleep { ms } => pause(driver, *ms).await,
+            Action::Version => version(),
+            Action::Switch(switch) => switch.run(driver).await,
             Action::Trace(Trace::Start { folder }) => {
                 let folder = trace.insert(new_folder(folder, "trace-")?).to_string_lossy();
                 Output::new(&json!({ "path": folder }), &one_line(&folder))
@@ -184,11 +192,15 @@ impl Step {
                 fault.kind(),
                 Some("app_gone" | "consent_pending" | "consent_denied" | "revoked")
             );
-        if is_shut_out {
+        if is_shut_out || self.is_switch() {
             return Ok(Vec::new());
         }
         let evidence = Evidence::gather(driver).await?;
         evidence.save(&new_folder(driver.folder(), "transom-failure-")?, &self.file_stem())
+    }
+
+    fn is_switch(&self) -> bool {
+        matches!(self.action, Action::Switch(_))
     }
 
     fn file_stem(&self) -> String {

@@ -11,7 +11,7 @@ pub fn parse_target(text: &str) -> Result<Target, String> {
 }
 
 /// A target as the protocol writes it.
-pub fn target_param(target: &Target) -> Value {
+pub(crate) fn target_param(target: &Target) -> Value {
     match target {
         Target::Ref(reference) => json!({ "ref": reference }),
         Target::Id(id) => json!({ "id": id }),

@@ -11,6 +11,7 @@ use clap::Subcommand;
 use transom_protocol::Fault;
 
 pub(crate) use self::{
+    app::quit,
     screenshot::Picture,
     wait::{milliseconds, pause},
 };

@@ -4,10 +4,10 @@ mod settings;
 
 use egui::{Button, ComboBox, Label, RichText, ScrollArea, Ui};
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::json;
 use transom_core::{
     Ref,
-    edit::{Journal, Kind},
+    edit::{EditPoint, Inspection, Journal, Kind},
 };
 use transom_script::{one_line, plain};
 
@@ -32,26 +32,8 @@ pub(super) struct Edit {
 }
 
 #[derive(Deserialize)]
-struct Inspection {
-    point: Option<Point>,
-    properties: Vec<String>,
-    verbs: Vec<String>,
-    refusal: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Point {
-    #[serde(rename = "ref")]
-    reference: Ref,
-    id: Option<String>,
-    kind: String,
-    #[serde(default)]
-    set: Map<String, Value>,
-}
-
-#[derive(Deserialize)]
 struct Points {
-    points: Vec<Point>,
+    points: Vec<EditPoint>,
 }
 
 impl Edit {
@@ -75,7 +57,7 @@ impl Edit {
         let target = json!({ "ref": element.reference });
         let call = ("tree.inspect", target.clone());
         session.read(ui, &mut self.inspection, call, session.changes);
-        let Some(Inspection { point, properties, verbs, refusal }) = self.inspection.latest()
+        let Some(Inspection { point, properties, verbs, refusal, .. }) = self.inspection.latest()
         else {
             return;
         };
@@ -83,7 +65,7 @@ impl Edit {
             look::hint(ui, &one_line(refusal.as_deref().unwrap_or_default()));
             if let Some(around) =
                 point.as_ref().filter(|point| point.reference != element.reference)
-                && ui.button(format!("Edit {}", around.name())).clicked()
+                && ui.button(format!("Edit {}", name(around))).clicked()
             {
                 session.select(around.reference);
             }
@@ -129,9 +111,9 @@ impl Edit {
             ComboBox::from_id_salt("parent").selected_text("Move into…").show_ui(ui, |ui| {
                 let call = ("tree.describe", json!({}));
                 let all = session.read(ui, &mut self.points, call, session.changes);
-                let holds = |point: &&Point| matches!(point.kind.as_str(), "scope" | "group");
+                let holds = |point: &&EditPoint| matches!(point.kind, Kind::Scope | Kind::Group);
                 for parent in all.iter().flat_map(|all| &all.points).filter(holds) {
-                    if ui.selectable_label(false, parent.name()).clicked() {
+                    if ui.selectable_label(false, name(parent)).clicked() {
                         let params =
                             json!({ "ref": self.subject, "parent": parent.reference, "at": at });
                         session.call("tree.move", params);
@@ -163,8 +145,6 @@ impl Edit {
     }
 }
 
-impl Point {
-    fn name(&self) -> String {
-        self.id.as_deref().map_or_else(|| format!("@{}", self.reference), one_line)
-    }
+fn name(point: &EditPoint) -> String {
+    point.id.as_deref().map_or_else(|| format!("@{}", point.reference), one_line)
 }

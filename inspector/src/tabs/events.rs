@@ -1,11 +1,11 @@
 //! The events, as they come.
 
 use egui::{Label, ScrollArea, Sense, Ui};
-use transom_core::Quoted;
+use transom_core::{Actor, Event, Quoted, Role};
 use transom_script::one_line;
 
 use crate::{
-    follower::{Event, News},
+    follower::News,
     look::{self, Palette},
     session::Session,
 };
@@ -34,9 +34,11 @@ impl Events {
         }
         let filter = self.filter.trim().to_lowercase();
         let fits = |event: &&Event| {
-            let texts = [&event.id, &event.role, &event.name, &event.value].into_iter().flatten();
-            let mut texts = texts.chain([&event.verb, &event.by]);
-            !(self.hides_app && event.by == "app")
+            let verb = event.verb.to_string();
+            let texts = [&event.id, &event.name, &event.value].map(Option::as_deref);
+            let words = [event.role.map(Role::name), Some(&verb), Some(event.by.name())];
+            let mut texts = texts.into_iter().chain(words).flatten();
+            !(self.hides_app && event.by == Actor::App)
                 && (filter.is_empty() || texts.any(|text| text.to_lowercase().contains(&filter)))
         };
         let events: Vec<_> = news.events.iter().filter(fits).collect();
@@ -47,11 +49,11 @@ impl Events {
         look::rows(ui, ScrollArea::both().stick_to_bottom(true), &events, |ui, event| {
             let palette = Palette::of(ui);
             let quoted = |text: &Option<String>| text.as_ref().map(|it| Quoted(it).to_string());
-            let by = if event.by == "agent" { palette.amber } else { palette.muted };
+            let by = if event.by == Actor::Agent { palette.amber } else { palette.muted };
             let words = [
-                (Some(format!("{:6}", one_line(&event.by))), by),
-                (Some(format!("{:11}", one_line(&event.verb))), palette.ink),
-                (event.role.as_deref().map(one_line), palette.role),
+                (Some(format!("{:6}", event.by.name())), by),
+                (Some(format!("{:11}", event.verb.to_string())), palette.ink),
+                (event.role.map(|role| role.to_string()), palette.role),
                 (quoted(&event.name), palette.ink),
                 (event.id.as_deref().map(one_line), palette.id),
                 (quoted(&event.value), palette.green),

@@ -1,10 +1,8 @@
 //! How often the app has drawn, and why.
 
-use std::collections::BTreeMap;
-
 use egui::{Grid, RichText, ScrollArea, Ui};
-use serde::Deserialize;
 use serde_json::json;
+use transom_core::{InspectorState, Stats};
 use transom_script::one_line;
 
 use crate::{
@@ -15,28 +13,7 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Frames {
     stats: Reading<Stats>,
-    state: Reading<State>,
-}
-
-#[derive(Deserialize)]
-struct Stats {
-    frames: u64,
-    passes: u64,
-    mean_frame_ms: f64,
-    max_frame_ms: f64,
-    jobs: u64,
-    wakes: BTreeMap<String, Wakes>,
-}
-
-#[derive(Deserialize)]
-struct Wakes {
-    frames: u64,
-}
-
-#[derive(Deserialize)]
-struct State {
-    open: bool,
-    repaints_while_open: u64,
+    state: Reading<InspectorState>,
 }
 
 impl Frames {

@@ -52,6 +52,19 @@ fn text_from_the_app_cannot_steer_a_terminal_and_is_exact_in_json() {
 }
 
 #[test]
+fn version_needs_no_app() {
+    assert_eq!(User::new().result("version"), json!({ "version": env!("CARGO_PKG_VERSION") }));
+}
+
+#[cfg(unix)]
+#[test]
+fn endless_params_on_standard_input_are_refused() {
+    let (user, endless) = (User::with_notes(Grant::OPERATOR), std::fs::File::open("/dev/zero"));
+    let child = user.command("exec notes.add -").stdin(endless.unwrap()).spawn().unwrap();
+    Ran::of(child).fails(1, "standard input: it can be at most");
+}
+
+#[test]
 fn a_closed_standard_output_is_no_error() {
     let user = User::with_notes(Grant::READER);
     for arguments in ["snapshot", "--json apps", "completions bash", "--help"] {

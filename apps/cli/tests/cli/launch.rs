@@ -3,6 +3,7 @@
 use std::{env, fs, io::Write};
 
 use rustix::process::{Pid, Signal, kill_process};
+use serde_json::json;
 use transom::{Builder, Grant, Request};
 
 use crate::fixture::{Ran, User, assert_has, run_notes};
@@ -11,7 +12,7 @@ use crate::fixture::{Ran, User, assert_has, run_notes};
 const FLOOD_BYTES: usize = 256 << 10;
 
 /// Ends the app if a test fails before it has quit.
-struct Launched(Option<Pid>);
+pub(crate) struct Launched(pub(crate) Option<Pid>);
 
 impl Drop for Launched {
     fn drop(&mut self) {
@@ -73,6 +74,24 @@ fn an_app_that_cannot_let_the_program_in_gets_a_next_step_that_works() {
     let _launched = Launched(Pid::from_raw(pid.try_into().unwrap()));
     assert_has(&text, "launch it with a control port");
     assert!(!text.contains("snapshot"), "{text}");
+}
+
+#[test]
+fn warnings_from_the_start_of_an_app_reach_the_user_as_plain_text() {
+    let noise = r#"printf "warning: rule 3\033[2J\r\nforewarned\nGtk-WARNING **: no theme\n" >&2"#;
+    for flag in ["", "--json"] {
+        let (user, program) = (User::new(), env::current_exe().unwrap());
+        let app = format!("env TRANSOM_TEST_CHILD=1 '{}' --ignored keyless_app", program.display());
+        let ran = user.run(&format!(r#"{flag} launch -- sh -c '{noise}; exec "$@"' sh {app}"#));
+        let pid = user.result("apps")[0]["pid"].as_i64().unwrap();
+        let _launched = Launched(Pid::from_raw(pid.try_into().unwrap()));
+        if flag.is_empty() {
+            assert_eq!(ran.stderr, "warning: rule 3\\u{1b}[2J\nGtk-WARNING **: no theme\n");
+        } else {
+            let warnings = json!(["warning: rule 3\u{1b}[2J", "Gtk-WARNING **: no theme"]);
+            assert_eq!((&ran.json()["result"]["warnings"], &*ran.stderr), (&warnings, ""));
+        }
+    }
 }
 
 #[test]

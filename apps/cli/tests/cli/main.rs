@@ -12,6 +12,8 @@ mod mcp;
 #[cfg(unix)]
 mod record;
 mod scripts;
+#[cfg(unix)]
+mod sessions;
 mod token;
 mod variables;
 mod verbs;

@@ -83,7 +83,11 @@ fn bad_usage_exits_with_2() {
         user.run(&format!("exec notes.add {params}")).failure(2, "give a JSON object");
     }
     user.run("run absent.jsonl").failure(2, "cannot read absent.jsonl");
-    for arguments in ["exec", "describe", "run", "dance", "version --loud", "mcp --dev"] {
+    for arguments in ["exec", "describe", "--grant reader run"] {
+        user.run(arguments).failure(2, "required arguments were not provided");
+    }
+    user.run("version --loud --json").failure(2, "unexpected argument '--loud'");
+    for arguments in ["dance", "version --loud", "mcp --dev"] {
         user.run(arguments).complains(2, "--help");
     }
 }

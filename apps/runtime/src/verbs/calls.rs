@@ -11,8 +11,8 @@ use clap::Subcommand;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use transom_core::{CommandError, Error, Grant};
-use transom_protocol::{CommandInfo, Fault, Object, VersionInfo};
-use transom_script::{Driver, json_line, one_line, plain};
+use transom_protocol::{CommandInfo, Fault, Object, VersionInfo, reply};
+use transom_script::{Driver, one_line, plain, reply_line};
 use transom_server::Runtime;
 
 use crate::{Host, executor::Executor, host::Role, in_app};
@@ -153,6 +153,12 @@ impl Call {
     }
 }
 
+/// Prints bad usage as a reply, and ends the process.
+pub(super) fn refuse(cause: String) -> ! {
+    let _ = writeln!(io::stdout(), "{}", failed(&Error::bad_params(cause).into()));
+    std::process::exit(2)
+}
+
 /// Says on standard error why the app could not serve.
 pub(super) fn complain(cause: &str) -> ExitCode {
     let _ = writeln!(io::stderr(), "error: {}", plain(cause));
@@ -210,11 +216,9 @@ fn table<'a>(rows: impl Iterator<Item = (&'a str, &'a str)> + Clone) -> String {
 }
 
 fn ok(result: &Value) -> String {
-    json_line(&format_args!(r#"{{"ok":true,"result":{result}}}"#))
+    reply_line(reply(result).as_deref())
 }
 
 fn failed(fault: &Fault) -> String {
-    let detail = fault.detail.as_ref().map(|detail| format!(r#","detail":{detail}"#));
-    let (message, detail) = (json!(fault.message), detail.unwrap_or_default());
-    json_line(&format_args!(r#"{{"ok":false,"error":{message}{detail}}}"#))
+    reply_line(Err(fault))
 }

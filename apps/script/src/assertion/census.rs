@@ -123,7 +123,7 @@ impl Selection {
             }
             _ => {
                 let wanted = comparison.words();
-                Err(failed(&format!("{wanted} {number} of {self}, and found {least}"), &least))
+                Err(failed(&format!("{wanted} {number} of {self}, and found {least}"), least))
             }
         }
     }

@@ -9,7 +9,8 @@ use super::{census::Selection, failed, undecidable};
 use crate::{
     Driver,
     element::{Element, Reading},
-    parse_target, target_param,
+    parse_target,
+    target::target_param,
 };
 
 /// A state that an element has to be in.
@@ -61,10 +62,7 @@ impl State {
             }
             Ok(element) if !holds(&element) => {
                 let actual = element.to_string();
-                return Err(failed(
-                    &format!("{target} to be {state}, and it is {actual}"),
-                    &actual,
-                ));
+                return Err(failed(&format!("{target} to be {state}, and it is {actual}"), actual));
             }
             Ok(_) => {}
             Err(fault) if is_absence && matches!(fault.kind(), Some("not_found" | "stale_ref")) => {

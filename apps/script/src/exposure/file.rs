@@ -1,6 +1,6 @@
 //! The lines of an exposure file: `RIGHT [TIER] KIND [NAME] [in [rows of] SCOPE] [xCOUNT]`.
 
-use std::{collections::BTreeMap, fs::File, io::Read, path::Path};
+use std::{collections::BTreeMap, io::Read, path::Path};
 
 use transom_core::{Quoted, Role, Tier};
 
@@ -8,7 +8,7 @@ use super::{Entry, Exposure, Right, Scope};
 use crate::{
     Failure,
     script::words::{quote, split},
-    source::{numbered_lines, read_text},
+    source::{numbered_lines, open, read_text},
     variables::as_written,
 };
 
@@ -23,8 +23,7 @@ const ROUTINES: [&str; 2] = ["command", "method"];
 impl Exposure {
     /// Reads the text that it displays as, from a file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Failure> {
-        let name = path.as_ref().to_string_lossy();
-        let file = File::open(&path).map_err(|cause| Failure::unreadable(&name, cause))?;
+        let (name, file) = open(path.as_ref())?;
         Self::read_from(&name, file)
     }
 

@@ -1,78 +1,62 @@
-//! An event, as a recorder reads it from a poll.
+//! What a recorder reads from an event.
 
-use serde::{Deserialize, Deserializer};
-use transom_core::{Role, Tier, Verb};
-
-use crate::listing::Listed;
+use transom_core::{Actor, Event, Role, Tier, Verb};
 
 /// After so many characters an event ends a text with `…`.
 const CUT_AT: usize = 256;
 
-#[derive(Deserialize)]
-pub(super) struct Event {
-    pub(super) seq: u64,
-    #[serde(deserialize_with = "verb")]
-    pub(super) verb: Option<Verb>,
-    #[serde(default)]
-    pub(super) r#ref: String,
-    pub(super) id: Option<String>,
-    #[serde(default)]
-    pub(super) role: Role,
-    pub(super) name: Option<String>,
-    pub(super) value: Option<String>,
-    pub(super) by: Actor,
-    pub(super) turn: u64,
-    #[serde(default)]
-    pub(super) tier: Tier,
-}
+pub(super) trait Told {
+    fn is(&self, verbs: &[Verb]) -> bool;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Actor {
-    Person,
-    Agent,
-    App,
-}
+    fn role(&self) -> Role;
 
-impl Event {
-    pub(super) fn is(&self, verbs: &[Verb]) -> bool {
-        self.verb.is_some_and(|verb| verbs.contains(&verb))
-    }
+    fn tier(&self) -> Tier;
 
     /// Whether it could be somebody's typing.
-    pub(super) fn is_edit(&self) -> bool {
-        self.is(&[Verb::Changed]) && self.role.is_text_field() && self.by != Actor::App
-    }
+    fn is_edit(&self) -> bool;
 
     /// The start of its value, if that is all it has.
-    pub(super) fn cut_value(&self) -> Option<&str> {
+    fn cut_value(&self) -> Option<&str>;
+
+    /// As much of its element's name as it has. A target also matches the start of a name.
+    fn known_name(&self) -> &str;
+
+    /// Whether the element has this name, as far as the event says.
+    fn calls_it(&self, name: &str) -> bool;
+}
+
+impl Told for Event {
+    fn is(&self, verbs: &[Verb]) -> bool {
+        verbs.contains(&self.verb)
+    }
+
+    fn role(&self) -> Role {
+        self.role.unwrap_or_default()
+    }
+
+    fn tier(&self) -> Tier {
+        self.tier.unwrap_or_default()
+    }
+
+    fn is_edit(&self) -> bool {
+        self.verb == Verb::Changed && self.role().is_text_field() && self.by != Actor::App
+    }
+
+    fn cut_value(&self) -> Option<&str> {
         start_of(self.value.as_ref()?)
     }
 
-    /// Whether the element has this name, as far as the event says.
-    pub(super) fn calls_it(&self, name: &str) -> bool {
-        let own = self.name.as_deref().unwrap_or_default();
-        start_of(own).map_or(name == own, |start| name.starts_with(start))
+    fn known_name(&self) -> &str {
+        let name = self.name.as_deref().unwrap_or_default();
+        start_of(name).unwrap_or(name)
     }
 
-    /// Its element, for when no listing has that. A target also matches the start of a name.
-    pub(super) fn element(&self) -> Listed {
-        let name = self.name.as_deref().unwrap_or_default();
-        Listed {
-            r#ref: self.r#ref.clone(),
-            id: self.id.clone(),
-            role: self.role,
-            name: start_of(name).unwrap_or(name).to_owned(),
-            tier: self.tier,
-            ..Listed::default()
-        }
+    fn calls_it(&self, name: &str) -> bool {
+        let own = self.name.as_deref().unwrap_or_default();
+        start_of(own).map_or(name == own, |start| name.starts_with(start))
     }
 }
 
 fn start_of(text: &str) -> Option<&str> {
     text.strip_suffix('…').filter(|start| start.chars().count() == CUT_AT)
-}
-
-fn verb<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Verb>, D::Error> {
-    Ok(String::deserialize(deserializer)?.parse().ok())
 }

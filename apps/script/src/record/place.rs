@@ -1,10 +1,10 @@
 //! Naming an element so that another run of the app finds it: by id, else by role and name.
 
-use transom_core::Target;
+use transom_core::{Point, Target};
 
 use super::Recording;
 use crate::{
-    listing::{Listed, Listing},
+    listing::{Listed, Listing, has_open_name},
     script::words::quote,
 };
 
@@ -37,10 +37,10 @@ impl Place {
     }
 
     fn at(element: &Listed) -> Option<Self> {
-        let [x, y, width, height] = element.rect;
-        let target = format!("{:.0},{:.0}", x + width / 2.0, y + height / 2.0);
+        let Point { x, y } = element.rect.center();
+        let target = format!("{x:.0},{y:.0}");
         // A withheld element has its scope's rect.
-        (element.read && width > 0.0 && height > 0.0).then(|| Self { target, ..Self::default() })
+        (element.read && element.rect.has_area()).then(|| Self { target, ..Self::default() })
     }
 }
 
@@ -48,7 +48,7 @@ impl Place {
 pub(super) fn open_word(element: &Listed) -> Option<String> {
     match target_of(element)? {
         Target::Id(id) => Some(format!("id={}", quote(&id))),
-        _ => element.has_open_name().then(|| format!("{}={}", element.role, quote(&element.name))),
+        _ => has_open_name(element).then(|| format!("{}={}", element.role, quote(&element.name))),
     }
 }
 
@@ -60,14 +60,14 @@ fn target_of(element: &Listed) -> Option<Target> {
 }
 
 fn tell_apart(element: &Listed, matches: &[&Listed], listing: &Listing) -> Option<String> {
-    let position = matches.iter().position(|it| it.r#ref == element.r#ref)?;
+    let position = matches.iter().position(|it| it.reference == element.reference)?;
     // Another run can have more rows, though this one has only one.
     let is_in_row = listing.outwards(element).skip(1).any(|it| it.row);
     if matches.len() == 1 && !(is_in_row && element.id.is_some()) {
         return None;
     }
     let singles_out = |landmark: &&Listed| {
-        landmark.has_open_name()
+        has_open_name(landmark)
             && matches.iter().filter(|it| listing.is_near(it, &landmark.name)).count() == 1
     };
     Some(match listing.landmarks(element).into_iter().find(singles_out) {

@@ -2,8 +2,13 @@
 
 use std::fmt;
 
-use super::place::Place;
-use crate::{listing::Listed, one_line};
+use transom_core::Ref;
+
+use super::place::{Place, open_word};
+use crate::{
+    listing::{Listed, has_open_name},
+    one_line,
+};
 
 /// What a [`Recorder`](super::Recorder) has made. It displays as a `.ui` script, and holds no
 /// Protected or Private text.
@@ -28,7 +33,7 @@ pub(super) enum Line {
 pub(super) struct Step {
     pub(super) verb: &'static str,
     /// The ref of its element in this run.
-    pub(super) subject: String,
+    pub(super) subject: Option<Ref>,
     pub(super) place: Place,
     pub(super) value: Option<String>,
     pub(super) opens: Option<Popup>,
@@ -59,7 +64,7 @@ impl Recording {
 
     /// The word for a new variable, named after the author's words for the element.
     pub(super) fn new_variable(&mut self, element: &Listed, what: &str) -> String {
-        let name = Some(&element.name).filter(|name| element.has_open_name() && !name.is_empty());
+        let name = Some(&element.name).filter(|name| has_open_name(element) && !name.is_empty());
         let words = element.id.as_ref().or(name).map(String::as_str).unwrap_or_default();
         let parts = words.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
         let stem = format!("{:.40}", parts.collect::<Vec<_>>().join("_").to_ascii_lowercase());
@@ -70,7 +75,7 @@ impl Recording {
             number += 1;
             name = format!("{stem}_{number}");
         }
-        let owner = super::place::open_word(element);
+        let owner = open_word(element);
         let owner = owner.unwrap_or_else(|| format!("a {}", element.role));
         let doubt = if element.read { "" } else { "; delete its step if nothing was typed there" };
         self.variables.push((name.clone(), format!("the {what} of {owner}{doubt}")));
@@ -85,7 +90,7 @@ impl Recording {
     }
 
     /// The last step, if it does this to that element.
-    pub(super) fn continued(&mut self, verb: &str, subject: &str) -> Option<&mut Step> {
+    pub(super) fn continued(&mut self, verb: &str, subject: Option<Ref>) -> Option<&mut Step> {
         self.last_step()
             .filter(|step| step.verb == verb && step.subject == subject && !step.submits())
     }

@@ -1,10 +1,10 @@
 //! From a line to what it does.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Command, FromArgMatches, Subcommand};
 
-use crate::{Verb, variables::names_in, verb::milliseconds};
+use crate::{Verb, apps::Switch, usage_line, variables::names_in, verb::milliseconds};
 
 /// The most of an error that is kept. It can quote a whole line.
 const MAX_CAUSE_CHARS: usize = 600;
@@ -19,8 +19,11 @@ pub(super) enum Action {
         #[arg(value_parser = milliseconds)]
         ms: u64,
     },
+    Version,
     #[command(subcommand)]
     Trace(Trace),
+    #[command(flatten)]
+    Switch(Switch),
     #[command(flatten)]
     Verb(Verb),
 }
@@ -61,10 +64,11 @@ impl Grammar {
             Action::Verb(verb) if verb.reads_standard_input() => {
                 Err("a script has no standard input; write the JSON here, in single quotes".into())
             }
-            Action::Trace(_) | Action::Verb(Verb::Screenshot(_))
-                if words.iter().any(|it| names_a_file(it)) =>
-            {
+            action if action.file().is_some_and(|it| has_variable(&it.to_string_lossy())) => {
                 Err("a file's name would show the variable's value; write it out".into())
+            }
+            Action::Switch(_) if words.iter().any(|word| has_variable(word)) => {
+                Err("an app's arguments would show the variable's value; write it out".into())
             }
             action => Ok(Some(action)),
         }
@@ -72,9 +76,9 @@ impl Grammar {
 
     fn no_such_verb(&self, word: &str) -> String {
         let next_step = match word {
-            "open" | "connect" | "close" | "launch" | "transom" | "run" | "batch" => {
-                "a script holds only steps in one app, which is chosen when it is run".to_owned()
-            }
+            "transom" => "write each line without it".to_owned(),
+            "launch" => "a script starts an app with open".to_owned(),
+            "run" | "batch" => "a script cannot run another".to_owned(),
             _ => {
                 let verbs: Vec<_> = self.0.get_subcommands().map(Command::get_name).collect();
                 format!("use {}", verbs.join(", "))
@@ -86,26 +90,29 @@ impl Grammar {
     }
 }
 
-/// Whether the word has a variable, and is no target.
-fn names_a_file(word: &str) -> bool {
-    names_in(word).next().is_some() && !word.contains('=')
+impl Action {
+    /// Where it writes.
+    fn file(&self) -> Option<&Path> {
+        match self {
+            Self::Trace(Trace::Start { folder }) => Some(folder),
+            Self::Verb(Verb::Screenshot(screenshot)) => screenshot.path.as_deref(),
+            _ => None,
+        }
+    }
 }
 
-/// What clap says, on one line.
+fn has_variable(word: &str) -> bool {
+    names_in(word).next().is_some()
+}
+
+/// What clap says, and the slips that it cannot know of.
 fn cause(error: &clap::Error, words: &[String]) -> String {
-    let text = error.to_string();
-    let paragraphs = text.trim_start_matches("error: ").split("\n\n");
-    let mut parts: Vec<_> = (paragraphs.filter(|it| !it.starts_with("For more information")))
-        .map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "))
-        .collect();
+    let mut cause = format!("{:.MAX_CAUSE_CHARS$}", usage_line(error));
     if words.iter().any(|word| word.starts_with(['–', '—'])) {
-        parts.insert(1, "an option starts with two hyphens, not a dash".to_owned());
+        cause += "; an option starts with two hyphens, not a dash";
     }
-    if words.iter().any(|word| names_in(word).next().is_some()) {
-        parts.insert(
-            1,
-            "a variable stands only for text, as in button=${name} or a field's".to_owned(),
-        );
+    if words.iter().any(|word| has_variable(word)) {
+        cause += "; a variable stands only for text, as in button=${name} or a field's";
     }
-    format!("{:.MAX_CAUSE_CHARS$}", parts.join("; "))
+    cause
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use transom_core::{Error, Grant};
 use transom_protocol::{Fault, Object};
 
-use crate::{Driver, Output};
+use crate::{Driver, Output, source::read_text};
 
 /// A verb about an app as a whole.
 #[derive(Clone, Debug, Subcommand)]
@@ -219,7 +219,7 @@ impl App {
 }
 
 /// An app that stays open has not done what was asked.
-async fn quit(driver: &Driver, discard: bool) -> Result<Output, Fault> {
+pub(crate) async fn quit(driver: &Driver, discard: bool) -> Result<Output, Fault> {
     let result: Value = driver.ask("app.quit", json!({ "discard": discard })).await?;
     if result.get("closing") == Some(&Value::Bool(false)) {
         let cause = "the app has stayed open; save its work or answer its dialog, or quit with \
@@ -242,8 +242,8 @@ impl Params {
         match params {
             None => Ok(Object::new()),
             Some(Self::Given(params)) => Ok(params.clone()),
-            Some(Self::StandardInput) => (io::read_to_string(io::stdin()))
-                .map_err(|error| error.to_string())
+            Some(Self::StandardInput) => read_text("-", io::stdin())
+                .map_err(|failure| failure.fault().message.clone())
                 .and_then(|text| object(text.trim_start_matches('\u{feff}')))
                 .map_err(|cause| Error::bad_params(format!("standard input: {cause}"))),
         }

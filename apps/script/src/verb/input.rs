@@ -15,8 +15,7 @@ use crate::{
     output::DONE,
     parse_target,
     refined::Refined,
-    target::{optional, spelling_of},
-    target_param,
+    target::{optional, spelling_of, target_param},
 };
 
 /// A verb that does what a person could.

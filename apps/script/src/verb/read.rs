@@ -6,17 +6,15 @@ use clap::{
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
-use transom_core::{Grant, Property, Role, Target};
+use transom_core::{Grant, Hit, Property, Role, Target};
 use transom_protocol::Fault;
 
 use crate::{
     Driver, Output,
     element::{Element, Reading},
-    json_line,
-    output::lines,
+    output::{json_line, lines},
     parse_target,
-    target::{optional, parsed},
-    target_param,
+    target::{optional, parsed, target_param},
 };
 
 /// A verb that describes the interface.
@@ -134,7 +132,7 @@ impl Read {
             }
             Self::HitTest { target } => {
                 let params = json!({ "target": target_param(target) });
-                Output::of(driver.call("ui.hit_test", params).await, Hit::text)
+                Output::of(driver.call("ui.hit_test", params).await, hit)
             }
             Self::Highlight { target, ms } => {
                 let params = json!({ "target": target_param(target), "ms": ms });
@@ -172,18 +170,9 @@ impl Found {
     }
 }
 
-#[derive(Deserialize)]
-struct Hit {
-    element: Option<Element>,
-    reachable: bool,
-    covered_by: Option<Element>,
-}
-
-impl Hit {
-    fn text(self) -> String {
-        let verdict = if self.reachable { "reachable" } else { "unreachable" };
-        let element = self.element.map_or_else(|| "nothing is there".into(), |it| it.to_string());
-        let cover = self.covered_by.map(|cover| format!("covered by: {cover}"));
-        lines(std::iter::once(format!("{verdict}: {element}")).chain(cover))
-    }
+fn hit(Hit { element, reachable, covered_by, .. }: Hit) -> String {
+    let verdict = if reachable { "reachable" } else { "unreachable" };
+    let element = element.map_or_else(|| "nothing is there".into(), |it| it.to_string());
+    let cover = covered_by.map(|cover| format!("covered by: {cover}"));
+    lines(std::iter::once(format!("{verdict}: {element}")).chain(cover))
 }

@@ -19,7 +19,7 @@ use crate::{Driver, Output, evidence::cannot_write, one_line, parse_target, targ
 pub struct Screenshot {
     /// The file to write or replace [default: a new temporary one]
     #[arg(value_name = "FILE.png", value_parser = png_path)]
-    path: Option<PathBuf>,
+    pub(crate) path: Option<PathBuf>,
     /// Crop to this element
     #[arg(long, alias = "ref", value_parser = parse_target)]
     target: Option<Target>,

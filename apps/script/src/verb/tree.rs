@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use transom_core::{
     Quoted, Target,
-    edit::{Journal, Kind, Property},
+    edit::{EditPoint, Inspection, Journal, Kind, Property},
 };
 use transom_protocol::{Fault, Object};
 
@@ -168,53 +168,33 @@ fn edited(edited: Edited) -> String {
 
 #[derive(Deserialize)]
 struct Points {
-    points: Vec<Point>,
+    points: Vec<EditPoint>,
 }
 
-#[derive(Deserialize)]
-struct Point {
-    r#ref: String,
-    id: Option<String>,
-    name: String,
-    kind: String,
-    parent: Option<String>,
-    #[serde(default)]
-    set: Object,
-}
-
-impl Point {
-    fn line(&self) -> String {
-        let words = [
-            Some(format!("@{} {}", self.r#ref, self.kind)),
-            Some(&self.name).filter(|it| !it.is_empty()).map(|it| Quoted(it).to_string()),
-            self.id.as_ref().map(|id| format!("id={}", Quoted(id))),
-        ];
-        let set = self.set.iter().map(|(property, value)| format!("{property}={value}"));
-        words.into_iter().flatten().chain(set).collect::<Vec<_>>().join(" ")
-    }
+fn point_line(EditPoint { reference, id, name, kind, set, .. }: &EditPoint) -> String {
+    let words = [
+        Some(format!("@{reference} {}", kind.name())),
+        (!name.is_empty()).then(|| Quoted(name).to_string()),
+        id.as_ref().map(|id| format!("id={}", Quoted(id))),
+    ];
+    let set = set.iter().map(|(property, value)| format!("{}={value}", property.name()));
+    words.into_iter().flatten().chain(set).collect::<Vec<_>>().join(" ")
 }
 
 fn points(Points { points }: Points) -> String {
     let mut depths = HashMap::new();
     lines(points.iter().map(|point| {
-        let depth = point.parent.as_ref().and_then(|it| depths.get(it)).map_or(0, |it| it + 1);
-        depths.insert(&point.r#ref, depth);
-        format!("{}{}", "  ".repeat(depth), point.line())
+        let depth = point.parent.and_then(|it| depths.get(&it)).map_or(0, |it| it + 1);
+        depths.insert(point.reference, depth);
+        format!("{}{}", "  ".repeat(depth), point_line(point))
     }))
 }
 
-#[derive(Deserialize)]
-struct Inspection {
-    point: Option<Point>,
-    properties: Vec<String>,
-    verbs: Vec<String>,
-    refusal: Option<String>,
-}
-
-fn inspection(Inspection { point, properties, verbs, refusal }: Inspection) -> String {
+fn inspection(Inspection { point, properties, verbs, refusal, .. }: Inspection) -> String {
+    let properties: Vec<_> = properties.into_iter().map(Property::name).collect();
     match refusal {
         Some(refusal) => lines([refusal]),
-        None => lines(point.iter().map(Point::line).chain([
+        None => lines(point.iter().map(point_line).chain([
             format!("verbs: {}", verbs.join(", ")),
             format!("properties: {}", properties.join(", ")),
         ])),

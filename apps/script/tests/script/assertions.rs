@@ -17,6 +17,9 @@ async fn each_form_passes_when_it_holds_and_fails_when_it_does_not() {
     let pairs = [
         ("text id=title Groceries", "text id=title groceries"),
         ("text id=save Save", "text id=save Sav"),
+        ("text id=padded 'two words'", "text id=padded 'two  words'"),
+        ("value id=title ' Groceries '", "contains id=title ' Groceries '"),
+        ("text heading=Summary Summary", "text heading=Summary Save"),
         ("value id=title Groceries", "value id=title Title"),
         ("value id=save ''", "value id=title ''"),
         ("contains id=title ocer", "contains id=title OCER"),

@@ -119,6 +119,8 @@ fn tree() -> Tree {
             toggles: Toggles { selected: Some(true), ..Toggles::default() },
             ..node(Role::Tab, Some("tab"), "First")
         },
+        node(Role::Label, Some("padded"), " two words\n"),
+        node(Role::Label, None, "Summary"),
         node(Role::Label, Some("hostile"), "a\u{1b}[2J\u{202e}\r\nb"),
     ];
     let billing = vec![

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use transom_core::{Grant, is_invisible_control};
 use transom_protocol::Fault;
-use transom_script::{Script, json_line};
+use transom_script::{Script, reply_line};
 
 use crate::fixture::Bench;
 
@@ -112,10 +112,10 @@ async fn text_from_the_app_is_escaped_for_people_and_exact_for_programs() {
     script.run_with(&bench.driver, |step| outputs.push(step.output)).await.unwrap();
 
     assert_eq!(outputs[0].text(), "a\\u{1b}[2J\\u{202e}\\r\nb");
-    let line = json_line(&outputs[0].json());
+    let line = reply_line(Ok(outputs[0].json()));
     assert!(!line.contains(is_invisible_control), "{line:?}");
     let exact: Value = serde_json::from_str(&line).unwrap();
-    assert_eq!(exact["value"], "a\u{1b}[2J\u{202e}\r\nb");
+    assert_eq!(exact["result"]["value"], "a\u{1b}[2J\u{202e}\r\nb");
 }
 
 #[tokio::test(start_paused = true)]
@@ -129,6 +129,31 @@ async fn a_log_message_cannot_forge_a_line() {
 async fn quit_fails_if_the_app_stays_open() {
     let failure = Bench::answering(Ok(json!({ "closing": false }))).run("quit").await.unwrap_err();
     assert!(failure.fault().message.contains("--discard"), "{failure}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn with_one_app_a_script_that_would_open_another_runs_no_step() {
+    let bench = Bench::granting(Grant::READER);
+    let failure = bench.run("status\nopen ./app --no-raise -- --headless").await.unwrap_err();
+    assert_eq!((failure.line(), failure.fault().kind()), (Some(2), Some("unsupported")));
+    assert!(bench.take_calls().is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn version_is_transoms_own_and_asks_no_app() {
+    let bench = Bench::granting(Grant::READER);
+    assert_eq!(
+        bench.run("version").await.unwrap(),
+        [concat!("transom ", env!("CARGO_PKG_VERSION"))]
+    );
+    assert!(bench.take_calls().is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn params_that_are_no_object_are_refused_and_not_dropped() {
+    let bench = Bench::granting(Grant::READER);
+    let fault = bench.driver.ask::<Value>("ui.snapshot", json!(["id=save"])).await.unwrap_err();
+    assert_eq!(fault.kind(), Some("bad_params"));
 }
 
 #[tokio::test(start_paused = true)]

@@ -1,8 +1,10 @@
 //! A control for each property of an edit point.
 
+use std::collections::BTreeMap;
+
 use egui::{Button, Color32, DragValue, Grid, Response, RichText, TextEdit, Ui};
-use serde_json::{Map, Value, json};
-use transom_core::edit::{Property, Type};
+use serde_json::{Value, json};
+use transom_core::edit::{self, Property, Type};
 
 use crate::{
     element::{Element, Shown},
@@ -29,16 +31,14 @@ impl Settings {
         ui: &mut Ui,
         session: &Session<'_>,
         element: &Element,
-        (offered, set): (&[String], &Map<String, Value>),
+        (offered, set): (&[Property], &BTreeMap<Property, edit::Value>),
         is_current: bool,
     ) {
         self.draft.take_if(|draft| draft.is_sent && is_current);
-        let all =
-            Property::ALL.into_iter().filter(|it| offered.iter().any(|name| name == it.name()));
         let to_a_row = if ui.available_width() > 440.0 { 2 } else { 1 };
         Grid::new("settings").min_col_width(24.0).spacing([8.0, 3.0]).show(ui, |ui| {
-            for (index, property) in all.enumerate() {
-                self.show_one(ui, session, element, (property, set.get(property.name())));
+            for (index, &property) in offered.iter().enumerate() {
+                self.show_one(ui, session, element, (property, set.get(&property)));
                 if (index + 1) % to_a_row == 0 {
                     ui.end_row();
                 }
@@ -51,14 +51,14 @@ impl Settings {
         ui: &mut Ui,
         session: &Session<'_>,
         element: &Element,
-        (property, set): (Property, Option<&Value>),
+        (property, set): (Property, Option<&edit::Value>),
     ) {
         let (name, palette) = (property.name(), Palette::of(ui));
         let color = if set.is_some() { palette.id } else { palette.muted };
         let label = ui.label(RichText::new(name).color(color)).on_hover_text(property.help());
 
         let draft = self.draft.as_ref().filter(|draft| draft.property == property);
-        let value = draft.map(|draft| &draft.value).or(set).cloned();
+        let value = draft.map(|draft| draft.value.clone()).or_else(|| set.map(|set| json!(set)));
         let mut value = value.unwrap_or_else(|| usual(property, element));
         let response = control(ui, property.takes(), &mut value).labelled_by(label.id);
         if response.changed() {

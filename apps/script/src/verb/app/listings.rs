@@ -1,6 +1,7 @@
 //! Results about an app as a whole, as lines for people.
 
 use serde::Deserialize;
+use transom_core::AppTime;
 use transom_protocol::{CommandInfo, Object, VersionInfo};
 
 use crate::output::{DONE, lines};
@@ -114,13 +115,7 @@ pub(super) fn members(object: Object) -> String {
     lines(object.into_iter().map(|(name, value)| format!("{name}: {value}")))
 }
 
-#[derive(Clone, Copy, Deserialize)]
-pub(super) struct Time {
-    paused: bool,
-    time: f64,
-}
-
-pub(super) fn time(Time { paused, time }: Time) -> String {
+pub(super) fn time(AppTime { paused, time, .. }: AppTime) -> String {
     format!("{} at {time:.3} s", if paused { "paused" } else { "running" })
 }
 

@@ -5,15 +5,15 @@ use std::num::NonZeroUsize;
 use clap::Args;
 use serde::de::IgnoredAny;
 use serde_json::json;
-use transom_core::{Quoted, Target};
+use transom_core::{Quoted, Ref, Target};
 use transom_protocol::Fault;
 
 use crate::{
     Driver,
     element::{Element, Reading},
-    failure::fault,
     listing::{Listed, Listing},
-    parse_target, target_param,
+    parse_target,
+    target::target_param,
 };
 
 /// How much of a list's height one step of a search scrolls.
@@ -41,7 +41,7 @@ impl Choice {
         &self,
         driver: &Driver,
         target: &Target,
-    ) -> Result<Option<String>, Fault> {
+    ) -> Result<Option<Ref>, Fault> {
         if self.near.is_none() && self.nth.is_none() && self.seek.is_none() {
             return Ok(None);
         }
@@ -52,7 +52,7 @@ impl Choice {
                 Target::Text { text: variables.expand(text), role: *role }
             }
             _ => {
-                return Err(fault(
+                return Err(Fault::of_kind(
                     "bad_params",
                     "--near, --nth and --seek go with an id or a name",
                 ));
@@ -85,16 +85,15 @@ impl Choice {
         listing: &Listing,
         target: &Target,
         near: Option<&str>,
-    ) -> Result<Option<String>, Fault> {
+    ) -> Result<Option<Ref>, Fault> {
         let mut matches = listing.matches(target);
         matches.retain(|it| near.is_none_or(|text| listing.is_near(it, text)));
         match (self.nth, matches.len()) {
-            (None, count @ 2..) => {
-                Err(fault("ambiguous", &format!("{count} elements match {target}; add --nth")))
-            }
-            (nth, _) => {
-                Ok(matches.get(nth.map_or(0, |nth| nth.get() - 1)).map(|it| it.r#ref.clone()))
-            }
+            (None, count @ 2..) => Err(Fault::of_kind(
+                "ambiguous",
+                format!("{count} elements match {target}; add --nth"),
+            )),
+            (nth, _) => Ok(matches.get(nth.map_or(0, |nth| nth.get() - 1)).map(|it| it.reference)),
         }
     }
 
@@ -102,7 +101,7 @@ impl Choice {
         let nth = self.nth.map(|nth| format!(" number {nth}")).unwrap_or_default();
         let near = self.near.as_ref().map(|it| format!(" near {}", Quoted(it))).unwrap_or_default();
         let next_step = "give the whole name, as a snapshot shows it";
-        fault("not_found", &format!("there is no {target}{nth}{near}; {next_step}"))
+        Fault::of_kind("not_found", format!("there is no {target}{nth}{near}; {next_step}"))
     }
 }
 
@@ -110,17 +109,16 @@ impl Choice {
 async fn seek(
     driver: &Driver,
     list: &Target,
-    pick: impl Fn(&Listing) -> Result<Option<String>, Fault>,
-) -> Result<Option<String>, Fault> {
+    pick: impl Fn(&Listing) -> Result<Option<Ref>, Fault>,
+) -> Result<Option<Ref>, Fault> {
     let params = json!({ "target": target_param(list), "what": "element" });
     let Reading::<Element> { value: list } = driver.ask("ui.get", params).await?;
     let look = |listing: &Listing| -> Vec<_> {
-        let reference = list.reference.to_string();
-        let is_inside = |it: &&Listed| listing.outwards(it).any(|it| it.r#ref == reference);
+        let is_inside = |it: &&Listed| listing.is_within(it, list.reference);
         listing.elements.iter().filter(is_inside).map(|it| (it.name.clone(), it.rect)).collect()
     };
     let mut before = look(&Listing::of(driver, None).await?);
-    let height = before.first().map_or(0.0, |&(_, [.., height])| height);
+    let height = before.first().map_or(0.0, |(_, rect)| rect.height());
     for dy in [height * PAGE, -height * PAGE] {
         for _ in 0..MAX_PAGES {
             driver.call("ui.scroll", json!({ "ref": list.reference, "dy": dy })).await?;

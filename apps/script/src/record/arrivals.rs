@@ -2,12 +2,10 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use transom_core::Verb;
+use transom_core::{Event, Ref, Verb};
 
-use crate::{
-    listing::{Listed, Listing},
-    record::{event::Event, place::Place},
-};
+use super::{event::Told, place::Place};
+use crate::listing::{Listed, Listing};
 
 /// How long a `wait` lasts by itself.
 const DEFAULT_WAIT: Duration = Duration::from_secs(5);
@@ -19,7 +17,7 @@ pub(super) struct Arrivals {
     pub(super) now: Duration,
     last_step: Duration,
     steps: u64,
-    by_ref: HashMap<String, Arrival>,
+    by_ref: HashMap<Ref, Arrival>,
     /// Elements have come and gone with no gesture, as they do when a lazy list is scrolled.
     has_scrolled: bool,
 }
@@ -43,20 +41,21 @@ impl Arrivals {
     }
 
     pub(super) fn note(&mut self, event: &Event, is_gesture: bool, is_unexplained: bool) {
+        let Some(reference) = event.reference else { return };
         let is_renamed = event.is(&[Verb::Changed]) && event.id.is_none() && event.value.is_none();
         if event.is(&[Verb::Added, Verb::Enabled]) || is_renamed {
             let delay = (!is_gesture).then(|| self.now.saturating_sub(self.last_step));
             let arrival =
                 Arrival { steps: self.steps, delay, was_enabled: event.is(&[Verb::Enabled]) };
-            self.by_ref.insert(event.r#ref.clone(), arrival);
+            self.by_ref.insert(reference, arrival);
             self.has_scrolled |= is_unexplained && event.is(&[Verb::Added]);
         } else if event.is(&[Verb::Removed]) {
-            self.by_ref.remove(&event.r#ref);
+            self.by_ref.remove(&reference);
         }
     }
 
-    pub(super) fn came_with_last_step(&self, reference: &str) -> bool {
-        self.by_ref.get(reference).is_some_and(|arrival| arrival.steps == self.steps)
+    pub(super) fn came_with_last_step(&self, reference: Ref) -> bool {
+        self.by_ref.get(&reference).is_some_and(|arrival| arrival.steps == self.steps)
     }
 
     /// The words of the `wait` that comes before a step on the element, if it needs one.
@@ -66,7 +65,7 @@ impl Arrivals {
         listing: &Listing,
         place: &mut Place,
     ) -> Option<String> {
-        let Arrival { delay, was_enabled, .. } = self.by_ref.remove(&element.r#ref)?;
+        let Arrival { delay, was_enabled, .. } = self.by_ref.remove(&element.reference)?;
         let delay = delay.filter(|_| place.is_named)?;
         if self.has_scrolled && !was_enabled && place.seek(element, listing) {
             return None;
