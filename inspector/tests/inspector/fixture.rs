@@ -20,6 +20,7 @@ use transom_inspector::{Link, Panel, Place};
 use transom_notes::{Data, NotesApp};
 use transom_protocol::{Call, Endpoint, Reply, reply};
 use transom_server::TokioClock;
+pub(crate) use transom_test_support::{assert_has, assert_lacks};
 
 pub(crate) fn notes() -> Harness<'static> {
     let terms = Builder::new("notes").no_sockets().logs(Logs::of("transom_notes", Tier::Open));
@@ -136,14 +137,4 @@ pub(crate) fn keystroke(modifiers: Modifiers, key: Key) -> [Event; 2] {
 pub(crate) fn click(pos: Pos2) -> [Event; 2] {
     let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
     [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers })
-}
-
-#[track_caller]
-pub(crate) fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "no {part:?} in:\n{text}");
-}
-
-#[track_caller]
-pub(crate) fn assert_lacks(text: &str, part: &str) {
-    assert!(!text.contains(part), "{part:?} in:\n{text}");
 }

@@ -12,6 +12,7 @@ use std::{
 
 use serde_json::Value;
 use tempfile::TempDir;
+pub(crate) use transom_test_support::assert_has;
 
 /// Fails a test that would otherwise hang.
 pub(crate) const PATIENCE: Duration = Duration::from_mins(1);
@@ -173,9 +174,4 @@ impl Iterator for Lines {
         assert_ne!(line, Err(RecvTimeoutError::Timeout), "the app is silent");
         line.ok()
     }
-}
-
-#[track_caller]
-pub(crate) fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "no {part:?} in:\n{text}");
 }

@@ -14,6 +14,7 @@ use transom::{
     testing::{Caller, Fault, Harness},
 };
 use transom_notes::{Data, NotesApp};
+pub(crate) use transom_test_support::{assert_has, assert_lacks};
 
 /// An app whose state a test can look at.
 pub(crate) struct App<S = ()> {
@@ -194,14 +195,4 @@ impl Image {
     pub(crate) fn has(&self, colour: egui::Color32) -> bool {
         self.pixels.contains(&[colour.r(), colour.g(), colour.b()])
     }
-}
-
-#[track_caller]
-pub(crate) fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "no {part:?} in:\n{text}");
-}
-
-#[track_caller]
-pub(crate) fn assert_lacks(text: &str, part: &str) {
-    assert!(!text.contains(part), "{part:?} in:\n{text}");
 }
