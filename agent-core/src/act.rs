@@ -37,6 +37,7 @@ const APPEARING: Duration = Duration::from_secs(1);
 /// at version `base`, or else as the caller last saw it.
 #[derive(Clone, PartialEq)]
 #[expect(missing_docs, reason = "each variant's text names its fields")]
+#[non_exhaustive]
 pub enum Act {
     /// Click the target.
     Click { target: Target, click: Click },
@@ -71,6 +72,23 @@ impl Act {
     /// Replaces the text of a field that is as the caller last saw it.
     pub fn fill(target: Target, text: impl Into<String>) -> Self {
         Self::Fill { target: Some(target), text: text.into(), submit: false, base: None }
+    }
+
+    /// The method that does it, by which a policy and the activity log know it.
+    pub fn method(&self) -> &'static str {
+        match self {
+            Self::Click { .. } => "ui.click",
+            Self::Hover { .. } => "ui.hover",
+            Self::Drag { .. } => "ui.drag",
+            Self::Scroll { .. } => "ui.scroll",
+            Self::ScrollIntoView { .. } => "ui.scroll_into_view",
+            Self::Focus { .. } => "ui.focus",
+            Self::Fill { .. } => "ui.fill",
+            Self::Type { .. } => "ui.type",
+            Self::SetCaret { .. } => "ui.set_caret",
+            Self::SetValue { .. } => "ui.set_value",
+            Self::Press { .. } => "ui.press",
+        }
     }
 
     fn is_within_limits(&self) -> Result<(), Error> {

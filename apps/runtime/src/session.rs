@@ -118,7 +118,7 @@ impl Session {
 
     /// Does what a person could do with the pointer or the keyboard.
     pub async fn act(&self, act: Act) -> Result<(), Error> {
-        self.call(method_of(&act), Kind::Act, async |it| it.act(act).await).await
+        self.call(act.method(), Kind::Act, async |it| it.act(act).await).await
     }
 
     /// Runs one of the app's commands, and gives its result.
@@ -217,22 +217,6 @@ impl Drop for Subscribed {
     fn drop(&mut self) {
         // It may have ended already.
         let _ = self.0.unsubscribe(self.1);
-    }
-}
-
-fn method_of(act: &Act) -> &'static str {
-    match act {
-        Act::Click { .. } => "ui.click",
-        Act::Hover { .. } => "ui.hover",
-        Act::Drag { .. } => "ui.drag",
-        Act::Scroll { .. } => "ui.scroll",
-        Act::ScrollIntoView { .. } => "ui.scroll_into_view",
-        Act::Focus { .. } => "ui.focus",
-        Act::Fill { .. } => "ui.fill",
-        Act::Type { .. } => "ui.type",
-        Act::SetCaret { .. } => "ui.set_caret",
-        Act::SetValue { .. } => "ui.set_value",
-        Act::Press { .. } => "ui.press",
     }
 }
 

@@ -110,12 +110,12 @@ impl Served {
     /// The refusal with the app's own next step. As nobody can be asked, a lack is `forbidden`.
     pub(crate) fn advised(&self, method: &str, error: Error) -> Error {
         let App { advice, once_gone, .. } = self.offer;
-        match &error {
-            &Error::AppGone { outcome, next_step: None } => {
+        match error {
+            Error::AppGone { outcome, next_step: None } => {
                 Error::AppGone { outcome, next_step: once_gone.map(str::to_owned) }
             }
-            &(Error::NeedsGrant { ref doing, missing }
-            | Error::Forbidden { ref doing, missing, .. }) => {
+            Error::NeedsGrant { ref doing, missing }
+            | Error::Forbidden { ref doing, missing, .. } => {
                 match advice.and_then(|advice| advice(method, missing, self.surface.ceiling())) {
                     None => error,
                     next_step => Error::Forbidden { doing: doing.clone(), missing, next_step },

@@ -203,7 +203,8 @@ impl Requests {
             _ if schema["format"] == "target" => self.target(method),
             (_, "boolean") => (self.rng.u8(..4) > 0).into(),
             ("steps", "array") => self.several(|this| {
-                let name = Some(this.deal())
+                // The card stays in the deck, so that every method is also sent on its own.
+                let name = (this.rng.choice(&this.deck).copied())
                     .filter(|it| !matches!(*it, "ui.batch" | "auth" | "app.clock"));
                 let (method, params) = this.step(name.unwrap_or("ui.click"));
                 json!({ "method": method, "params": params })
