@@ -81,7 +81,7 @@ impl Pass<'_> {
     fn read(&self, around: &Surroundings<'_>, exposure: Exposure) -> Tree {
         let handles = Handles::of(self.viewport);
         let layers = Layers::new(self.layout, around);
-        let mut parts = Parts::new(self.nodes, around.widgets, &layers);
+        let parts = Parts::new(self.nodes, around.widgets, &layers);
         let is_multiline = |&id| parts.role(id) == Some(accesskit::Role::MultilineTextInput);
         let gestures = (self.gestures.iter())
             .filter(|(id, gesture)| *gesture != Gesture::Submit || !is_multiline(id))
@@ -101,20 +101,9 @@ impl Pass<'_> {
             ..NodeSpec::default()
         });
 
-        // Each node is taken out as it is visited, so a cycle ends.
-        let top = parts.take(root).map_or(&[][..], |root| root.node.children());
-        let (mut open, mut number) = (vec![(top.iter(), 0)], String::new());
-        while let Some((children, outer_layer)) = open.last_mut() {
-            let Some(&id) = children.next() else {
-                open.pop();
-                if !open.is_empty() {
-                    builder.close();
-                }
-                continue;
-            };
-            let Some(Part { node, widget, shown, piece_of }) = parts.take(id) else { continue };
-            let layer = widget.map_or(*outer_layer, |(_, layer)| layer);
-            let widget = widget.map(|(widget, _)| widget);
+        let (mut open, mut number) = (0, String::new());
+        parts.walk(root, |Part { id, node, depth, widget, layer, shown, piece_of }| {
+            (depth..std::mem::replace(&mut open, depth + 1)).for_each(|_| builder.close());
             let described = Described { node, widget, shown, said: self.records.notes.get(&id) };
             let mut spec = described.spec(&mut number);
             spec.handle = handles.node(id);
@@ -122,8 +111,8 @@ impl Pass<'_> {
             spec.piece_of = piece_of.map(|whole| handles.node(whole));
             (spec.rect, spec.layer) = (layers.on_screen(layer, described.rect()), layer);
             builder.open(&spec);
-            open.push((node.children().iter(), layer));
-        }
+        });
+        (0..open).for_each(|_| builder.close());
 
         for &(rect, restriction) in &self.records.strays {
             let (rect, layer) = (from_egui(rect).within(layers.screen()), layers.top());

@@ -1,4 +1,9 @@
-//! AccessKit's nodes, each joined with what egui's widgets say of it.
+//! AccessKit's nodes in document order, each joined with what egui's widgets say of it.
+//!
+//! The nodes come in no order and point all over the heap, so reading them is mostly waiting for
+//! memory. In a short loop those waits overlap. So that is where they are first read.
+
+use std::ops::Range;
 
 use egui::{
     Rect, WidgetRect, WidgetRects,
@@ -11,9 +16,13 @@ use super::{
     pieces::{Piece, Pieces},
 };
 
+/// How many nodes are fetched at a time.
+const BATCH: usize = 32;
+
 /// The nodes that are yet to be visited. The table is gone through at random, so it is kept small.
 pub(super) struct Parts<'a> {
     all: FxHashMap<NodeId, Entry<'a>>,
+    children: Vec<NodeId>,
     pieces: FxHashMap<NodeId, NodeId>,
     /// The fullest row of each wrapped text.
     rows: FxHashMap<NodeId, Rect>,
@@ -21,17 +30,23 @@ pub(super) struct Parts<'a> {
 }
 
 pub(super) struct Part<'a> {
+    pub(super) id: NodeId,
     pub(super) node: &'a Node,
-    /// With the index of its layer.
-    pub(super) widget: Option<(&'a WidgetRect, usize)>,
+    /// How many nodes are between it and the root.
+    pub(super) depth: usize,
+    pub(super) widget: Option<&'a WidgetRect>,
+    /// The index of its widget's layer, or else of its parent's.
+    pub(super) layer: usize,
     pub(super) shown: Option<Rect>,
     pub(super) piece_of: Option<NodeId>,
 }
 
 struct Entry<'a> {
-    /// `None` once it has been visited.
+    /// `None` once it has been visited, so that a cycle ends.
     node: Option<&'a Node>,
     widget: Option<&'a WidgetRect>,
+    /// Where they are in [`Parts::children`].
+    children: Range<usize>,
 }
 
 impl<'a> Parts<'a> {
@@ -43,10 +58,18 @@ impl<'a> Parts<'a> {
         let (mut all, mut pieces, mut rows) =
             <(FxHashMap<_, _>, FxHashMap<_, _>, FxHashMap<_, _>)>::default();
         all.reserve(widgets.layers().map(|(_, widgets)| widgets.len()).sum());
+        let mut children = Vec::with_capacity(nodes.len());
         // Text runs only repeat their parent's text, or a password's length.
-        for (id, node) in nodes.iter().filter(|(_, node)| node.role() != Role::TextRun) {
-            all.insert(*id, Entry { node: Some(node), widget: None });
-        }
+        in_batches(
+            nodes.iter().filter(|(_, node)| node.role() != Role::TextRun),
+            |(_, node)| node.children().first().copied(),
+            |(id, node)| {
+                let start = children.len();
+                children.extend_from_slice(node.children());
+                let children = start..children.len();
+                all.insert(*id, Entry { node: Some(node), widget: None, children });
+            },
+        );
         for (&layer, widgets) in widgets.layers() {
             let mut in_layer = Pieces::of(layer);
             for widget in widgets {
@@ -65,7 +88,7 @@ impl<'a> Parts<'a> {
                 }
             }
         }
-        Self { all, pieces, rows, layers }
+        Self { all, children, pieces, rows, layers }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -76,15 +99,49 @@ impl<'a> Parts<'a> {
         Some(self.all.get(&id)?.node?.role())
     }
 
-    #[inline]
-    pub(super) fn take(&mut self, id: NodeId) -> Option<Part<'a>> {
-        let entry = self.all.get_mut(&id)?;
-        let (node, widget) = (entry.node.take()?, entry.widget);
-        Some(Part {
-            node,
-            widget: widget.map(|widget| (widget, self.layers.index_of(widget.layer_id))),
-            shown: self.rows.get(&id).copied().or(widget.map(|widget| widget.interact_rect)),
-            piece_of: self.pieces.get(&id).copied(),
-        })
+    /// Visits all that is inside `root`.
+    pub(super) fn walk(self, root: NodeId, visit: impl FnMut(Part<'a>)) {
+        let Self { mut all, children, pieces, rows, layers } = self;
+        let inside = |entry: &Entry<'_>| children.get(entry.children.clone()).unwrap_or(&[]).iter();
+        let mut open: Vec<_> = all.remove(&root).iter().map(|root| (inside(root), 0)).collect();
+        let next = || {
+            loop {
+                let depth = open.len().checked_sub(1)?;
+                let (siblings, outer_layer) = open.last_mut()?;
+                let Some(&id) = siblings.next() else {
+                    open.pop();
+                    continue;
+                };
+                let Some(entry) = all.get_mut(&id) else { continue };
+                let (Some(node), widget) = (entry.node.take(), entry.widget) else { continue };
+                let layer = widget.map_or(*outer_layer, |widget| layers.index_of(widget.layer_id));
+                open.push((inside(entry), layer));
+                let shown = rows.get(&id).copied().or(widget.map(|widget| widget.interact_rect));
+                let piece_of = pieces.get(&id).copied();
+                return Some(Part { id, node, depth, widget, layer, shown, piece_of });
+            }
+        };
+        let first_letter = |node: &Node| node.label().or(node.value())?.bytes().next();
+        let fetch = |part: &Part<'_>| (first_letter(part.node), part.node.toggled());
+        in_batches(std::iter::from_fn(next), fetch, visit);
+    }
+}
+
+/// Visits items in order, each soon after `fetch` has brought what it points to into the cache.
+fn in_batches<T, F>(
+    mut items: impl Iterator<Item = T>,
+    fetch: impl Fn(&T) -> F,
+    mut visit: impl FnMut(T),
+) {
+    let mut batch = Vec::with_capacity(BATCH);
+    loop {
+        batch.extend(items.by_ref().take(BATCH));
+        if batch.is_empty() {
+            return;
+        }
+        for item in &batch {
+            std::hint::black_box(fetch(item));
+        }
+        batch.drain(..).for_each(&mut visit);
     }
 }
