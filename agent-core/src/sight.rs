@@ -81,13 +81,17 @@ impl<'a> Sight<'a> {
 
     /// Notes that the caller is being shown the element, and gives its ref.
     pub(crate) fn show(&mut self, element: Element<'a>) -> Ref {
+        self.note_shown(element);
+        self.common.refs.of(element)
+    }
+
+    pub(crate) fn note_shown(&mut self, element: Element<'a>) {
         let neighbours = self.neighbours_of(element);
         self.remember(element, neighbours);
         // An onlooker writes nothing. One that follows every change would make versions count keys.
         if !matches!(self.caller, Caller::Onlooker(_)) {
             self.show_version(element);
         }
-        self.common.refs.of(element)
     }
 
     /// Notes that the caller is being shown a field's text, and gives its version.

@@ -1,5 +1,7 @@
 //! The whole interface, or a part of it, as an outline.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
 use super::{Description, diff, may_read, outline};
@@ -75,6 +77,13 @@ pub struct Search {
 
 /// An element, and how far it is indented.
 pub(super) type Entry<'a> = (usize, Element<'a>);
+
+/// An entry that has been written.
+struct Line<'a> {
+    element: Element<'a>,
+    reference: Ref,
+    bytes: Range<usize>,
+}
 
 impl Access {
     /// Describes the app.
@@ -172,15 +181,14 @@ fn render<'a>(
     query: &SnapshotQuery,
 ) -> (String, Option<Vec<Description>>) {
     let is_full = query.detail == Detail::Full;
-    let within_budget = query.max_chars.map(|budget| choose(sight, entries, budget, is_full));
-    let shown = within_budget.as_deref().unwrap_or(entries);
+    let (text, lines) = write_lines(sight, entries, query.max_chars.unwrap_or(usize::MAX), is_full);
 
-    let mut outline = String::with_capacity(shown.len() * 48);
+    let mut outline = String::with_capacity(text.len() + NOTE_CHARS);
     let mut described = Vec::new();
     let mut around: Vec<(Element<'a>, Ref)> = Vec::new();
-    for &(level, element) in shown {
-        let reference = sight.show(element);
-        write_entry(&mut outline, (level, element), reference, is_full);
+    for &Line { element, reference, ref bytes } in &lines {
+        sight.note_shown(element);
+        outline.extend(text.get(bytes.clone()));
         if query.elements {
             while around.pop_if(|(outer, _)| !outer.contains(element)).is_some() {}
             let parent = around.last().map(|&(_, parent)| parent);
@@ -190,10 +198,10 @@ fn render<'a>(
         }
     }
 
-    let on_screen = |all: &[Entry<'_>]| all.iter().filter(|(_, it)| it.is_visible()).count();
-    if shown.len() < entries.len() {
-        let (left_out, visible) =
-            (entries.len() - shown.len(), on_screen(entries) - on_screen(shown));
+    if lines.len() < entries.len() {
+        let left_out = entries.len() - lines.len();
+        let visible = entries.iter().filter(|(_, it)| it.is_visible()).count()
+            - lines.iter().filter(|line| line.element.is_visible()).count();
         let note = format!(
             "… {left_out} more elements left out, {visible} of them on screen; give a scope, \
              search with find, or raise max_chars\n"
@@ -204,34 +212,32 @@ fn render<'a>(
     (outline, query.elements.then_some(described))
 }
 
-/// As many entries as fit in the budget: those on screen first, then the others in order.
-fn choose<'a>(
+/// Writes as many entries as fit in the budget: those on screen first, then the others. Gives the
+/// text, and its lines in document order.
+fn write_lines<'a>(
     sight: &mut Sight<'a>,
     entries: &[Entry<'a>],
     budget: usize,
     is_full: bool,
-) -> Vec<Entry<'a>> {
+) -> (String, Vec<Line<'a>>) {
     let of_kind = |visible| entries.iter().filter(move |(_, it)| it.is_visible() == visible);
-    let (mut chosen, mut line) = (Vec::new(), String::new());
+    let mut text = String::with_capacity(budget.min(entries.len() * 48));
+    let mut lines = Vec::with_capacity(budget.min(entries.len()));
     let (mut used, mut fit_with_note) = (0, 0);
-    for &entry in of_kind(true).chain(of_kind(false)) {
-        line.clear();
-        write_entry(&mut line, entry, sight.common.refs.of(entry.1), is_full);
-        used += line.chars().count();
+    for &(level, element) in of_kind(true).chain(of_kind(false)) {
+        let (start, reference) = (text.len(), sight.common.refs.of(element));
+        text.extend(std::iter::repeat_n("  ", level));
+        text.push_str("- ");
+        outline::write_line(&mut text, element, reference, is_full);
+        text.push('\n');
+        used += text.get(start..).map_or(0, |line| line.chars().count());
         if used > budget {
-            chosen.truncate(fit_with_note);
+            lines.truncate(fit_with_note);
             break;
         }
-        chosen.push(entry);
+        lines.push(Line { element, reference, bytes: start..text.len() });
         fit_with_note += usize::from(used + NOTE_CHARS <= budget);
     }
-    chosen.sort_by_key(|(_, element)| element.index());
-    chosen
-}
-
-fn write_entry(out: &mut String, (level, element): Entry<'_>, reference: Ref, is_full: bool) {
-    out.extend(std::iter::repeat_n("  ", level));
-    out.push_str("- ");
-    outline::write_line(out, element, reference, is_full);
-    out.push('\n');
+    lines.sort_by_key(|line| line.element.index());
+    (text, lines)
 }
