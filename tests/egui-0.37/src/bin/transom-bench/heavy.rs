@@ -21,6 +21,7 @@ const CALLERS: u64 = 16;
 
 pub(crate) fn run(options: &Options) -> Result<(), AppError> {
     let whole = json!({ "elements": false, "max_chars": u32::MAX });
+    let idle = json!({ "for": "idle" });
     let click = |target: &str| json!({ "target": target, "diff": true });
     let batch = |method: &str, params: Value| json!({ "steps": vec![json!({ "method": method, "params": params }); 10_000] });
     let [(_, small), _, (_, large)] = SIZES;
@@ -80,6 +81,7 @@ pub(crate) fn run(options: &Options) -> Result<(), AppError> {
             ("10,000 nodes: search", "ui.find", json!({ "text": "row 2400" })),
             ("10,000 nodes: get by text", "ui.get", json!({ "target": "text=row 2400" })),
             ("10,000 nodes: click", "ui.click", click("id=more")),
+            ("10,000 nodes: come to rest after it", "ui.wait", idle.clone()),
         ],
     )?;
     time_everywhere(
@@ -90,6 +92,7 @@ pub(crate) fn run(options: &Options) -> Result<(), AppError> {
             ("100,000 nodes: snapshot", "ui.snapshot", whole),
             ("100,000 nodes: search", "ui.find", json!({ "text": "row 2400" })),
             ("100,000 nodes: click", "ui.click", click("id=more")),
+            ("100,000 nodes: come to rest after it", "ui.wait", idle),
         ],
     )?;
     if options.wants("callers") {

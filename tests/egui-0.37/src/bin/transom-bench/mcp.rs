@@ -41,6 +41,12 @@ impl Client {
         Ok(Answer { time, text: all("text"), image: all("data"), is_error })
     }
 
+    /// The least that any call can take: the server answers this one by itself.
+    pub(crate) fn ping(&mut self) -> Result<Duration, AppError> {
+        let (reply, time) = self.request("ping", &json!({}))?;
+        Ok(reply.get("result").map(|_| time).ok_or_else(|| reply.to_string())?)
+    }
+
     fn request(&mut self, method: &str, params: &Value) -> Result<(Value, Duration), AppError> {
         self.calls += 1;
         let request =

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use transom::AppError;
 use transom_protocol::METHODS;
 
@@ -38,7 +38,7 @@ pub(crate) fn run(options: &Options) -> Result<(), AppError> {
 }
 
 /// Makes the calls in order, round after round, on a fresh app for each interface. Prints a row
-/// for each.
+/// for each. A param that is null takes the value of the latest result with that name.
 pub(crate) fn time_everywhere(
     options: &Options,
     (app, size): (App, usize),
@@ -50,16 +50,19 @@ pub(crate) fn time_everywhere(
     for interface in Interface::ALL.into_iter().filter(|_| !calls.is_empty()) {
         let mut served = Served::start(app, size)?;
         let mut caller = interface.open(&mut served, &options.transom)?;
-        let (mut times, mut subscription) = (vec![Vec::<Duration>::new(); calls.len()], json!(0));
+        let (mut times, mut latest) = (vec![Vec::<Duration>::new(); calls.len()], Map::new());
         for _ in 0..rounds {
             let offered = calls.iter().zip(&mut times).filter(|(call, _)| interface.has(call.1));
             for ((_, method, params), times) in offered {
                 let mut params = params.clone();
-                if let Some(latest) = params.get_mut("subscription") {
-                    latest.clone_from(&subscription);
+                let blanks = params.as_object_mut().into_iter().flatten();
+                for (name, blank) in blanks.filter(|(_, value)| value.is_null()) {
+                    *blank = latest.get(name).cloned().unwrap_or_default();
                 }
                 let (result, time) = caller.call(method, &params)?;
-                subscription = result.get("subscription").cloned().unwrap_or(subscription);
+                if let Value::Object(result) = result {
+                    latest.extend(result);
+                }
                 times.push(time);
             }
         }
@@ -82,7 +85,7 @@ fn figure(value: f64) -> String {
 /// It leaves the app much as it found it.
 fn round() -> Vec<(&'static str, Value)> {
     let (title, none) = (json!({ "id": "notes.title" }), json!({}));
-    let list = json!({ "id": "notes.list" });
+    let (list, page) = (json!({ "id": "notes.list" }), "guides/plans.md");
     let get = json!({ "method": "ui.get", "params": title });
     vec![
         ("app.ping", none.clone()),
@@ -129,16 +132,23 @@ fn round() -> Vec<(&'static str, Value)> {
         ("ui.scene", none.clone()),
         ("ui.access", json!({ "as": "reader" })),
         ("devtools.state", none.clone()),
+        ("devtools.panel", json!({ "title": "Undo history" })),
+        ("devtools.toggle", json!({ "open": false })),
         ("tree.vocabulary", none.clone()),
         ("tree.describe", none.clone()),
         ("tree.inspect", list.clone()),
         ("tree.set", json!({ "id": "notes.list", "property": "opacity", "value": 0.5 })),
         ("tree.insert", json!({ "id": "notes.list", "element": "label", "text": "New" })),
+        ("tree.move", json!({ "id": null, "parent": list, "at": "start" })),
+        ("tree.remove", json!({ "id": null })),
         ("tree.journal", none.clone()),
         ("tree.undo", none.clone()),
         ("tree.reset", list),
         ("docs.categories", none.clone()),
         ("docs.list", json!({ "query": "note" })),
         ("docs.read", json!({ "path": "guides/agents.md" })),
+        ("docs.save", json!({ "path": page, "content": "# Plans" })),
+        ("docs.append", json!({ "path": page, "text": "For Friday" })),
+        ("docs.delete", json!({ "path": page })),
     ]
 }

@@ -52,6 +52,8 @@ pub(crate) fn run(options: &Options) -> Result<(), AppError> {
             let (ratio, share) = (theirs / ours, our_bytes * 100 / their_bytes);
             println!("| {name} | {ours:.2} | {theirs:.1} | {ratio:.1} | {share}% |");
         }
+        let pings = (0..options.rounds).map(|_| rig.ping()).collect::<Result<_, _>>()?;
+        println!("\nAn MCP ping from idle takes {:.2} ms.", millis(median(pings)));
         let frames = rig.frames_during_a_wait()?;
         println!("\nFrames in two seconds, with a wait pending: {frames}");
     }

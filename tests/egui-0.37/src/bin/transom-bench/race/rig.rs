@@ -104,6 +104,12 @@ impl Rig {
         Ok((answer.time, answer.text.len() + answer.image.len()))
     }
 
+    /// An MCP ping of the bridge from idle, which does not reach the app.
+    pub(crate) fn ping(&mut self) -> Result<Duration, AppError> {
+        self.change()?;
+        self.transom.ping()
+    }
+
     pub(crate) fn frames_during_a_wait(&mut self) -> Result<u64, AppError> {
         self.change()?;
         let (waited, state) = thread::scope(|scope| {
