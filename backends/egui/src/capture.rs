@@ -1,7 +1,10 @@
 //! Screenshots. The host takes one a frame or more after it is asked, so the trees of all those
-//! frames go with it.
+//! frames go with it. glow can give one of the very frame.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
 
 use egui::{ColorImage, Context, FullOutput, ScreenshotCallback, ViewportCommand, ViewportId};
 use parking_lot::Mutex;
@@ -15,6 +18,12 @@ const MAX_PASSES: usize = 30;
 pub(crate) struct Capture {
     pending: Arc<Mutex<Option<Pending>>>,
     callback: ScreenshotCallback,
+}
+
+/// What is known of the app's renderer. No host says which it has.
+#[derive(Default)]
+pub(crate) struct Glow {
+    has_answered: Arc<AtomicBool>,
 }
 
 struct Pending {
@@ -45,8 +54,26 @@ impl Capture {
         Self { pending, callback }
     }
 
-    pub(crate) fn ask_host(&self, ctx: &Context, viewport: ViewportId) {
-        ctx.send_viewport_cmd_to(viewport, ViewportCommand::Screenshot(self.callback.clone()));
+    /// Asks the host for a picture of a later frame, unless glow is known to give one of this.
+    pub(crate) fn ask_host(&self, ctx: &Context, viewport: ViewportId, glow: &Glow) {
+        if !glow.has_answered.load(Ordering::Relaxed) {
+            ctx.send_viewport_cmd_to(viewport, ViewportCommand::Screenshot(self.callback.clone()));
+        }
+    }
+
+    /// Has glow read the pixels as the last step of painting the pass, if it is what paints.
+    #[cfg(feature = "glow")]
+    pub(crate) fn ask_glow(&self, screen: egui::Rect, output: &mut FullOutput, glow: &Glow) {
+        let (answer, has_answered) = (self.callback.clone(), glow.has_answered.clone());
+        let read = egui_glow::CallbackFn::new(move |info, painter| {
+            has_answered.store(true, Ordering::Relaxed);
+            // The painter panics at a window with no width.
+            let size = Some(info.screen_size_px).filter(|size| !size.contains(&0));
+            let image = size.map(|size| painter.read_screen_rgba(size)).unwrap_or_default();
+            answer.clone().complete(Arc::new(image));
+        });
+        let shape = egui::PaintCallback { rect: screen, callback: Arc::new(read) };
+        output.shapes.push(egui::epaint::ClippedShape::new(screen, shape));
     }
 
     /// For an immediate viewport, of which eframe takes no screenshots.

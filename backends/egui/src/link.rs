@@ -24,6 +24,7 @@ pub struct EguiBackend {
 #[derive(Default)]
 pub(crate) struct Shared {
     pub(crate) meter: Mutex<Meter>,
+    pub(crate) inspector: Mutex<InspectorState>,
     pub(crate) timeline: Mutex<Timeline>,
     pub(crate) viewports: Mutex<Vec<ViewportId>>,
 }
@@ -46,6 +47,21 @@ impl Shared {
         let viewport = viewports.into_iter().find(|&it| Handles::of(it).window() == window);
         ctx.request_repaint_after_for(AT_ONCE, viewport.unwrap_or(ViewportId::ROOT));
         Bell::ring(ctx);
+    }
+
+    /// `None` toggles it.
+    pub(crate) fn show_inspector(&self, open: Option<bool>) {
+        let InspectorState { open: is_open, repaints_while_open } = &mut *self.inspector.lock();
+        let was_open = std::mem::replace(is_open, open.unwrap_or(!*is_open));
+        if *is_open && !was_open {
+            *repaints_while_open = 0;
+        }
+    }
+
+    pub(crate) fn count_frame(&self, took: Duration) {
+        self.meter.lock().count_frame(took);
+        let InspectorState { open, repaints_while_open } = &mut *self.inspector.lock();
+        *repaints_while_open += u64::from(*open);
     }
 }
 
@@ -79,7 +95,7 @@ impl Instruments for EguiBackend {
     }
 
     fn inspector(&self) -> InspectorState {
-        self.shared.meter.lock().inspector
+        *self.shared.inspector.lock()
     }
 }
 

@@ -3,23 +3,14 @@
 use std::{collections::HashSet, path::Path, time::Duration};
 
 use egui::RepaintCause;
-use transom_core::{InspectorState, Stats};
+use transom_core::Stats;
 
 #[derive(Default)]
 pub(crate) struct Meter {
     stats: Stats,
-    pub(crate) inspector: InspectorState,
 }
 
 impl Meter {
-    pub(crate) fn show_inspector(&mut self, open: Option<bool>) {
-        let InspectorState { open: is_open, repaints_while_open } = &mut self.inspector;
-        let was_open = std::mem::replace(is_open, open.unwrap_or(!*is_open));
-        if *is_open && !was_open {
-            *repaints_while_open = 0;
-        }
-    }
-
     pub(crate) fn count_pass(&mut self) {
         self.stats.passes += 1;
     }
@@ -42,7 +33,6 @@ impl Meter {
     pub(crate) fn count_frame(&mut self, took: Duration) {
         let (stats, ms) = (&mut self.stats, took.as_secs_f64() * 1000.0);
         stats.frames += 1;
-        self.inspector.repaints_while_open += u64::from(self.inspector.open);
         stats.mean_frame_ms += (ms - stats.mean_frame_ms) / stats.frames as f64;
         stats.max_frame_ms = stats.max_frame_ms.max(ms);
     }

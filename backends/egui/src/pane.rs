@@ -21,6 +21,7 @@ use crate::{
     haste::Haste,
     link::Shared,
     person::Person,
+    plugin::Frame,
     tree::{self, Handles, Layout, Pass},
 };
 
@@ -34,6 +35,7 @@ const HIGHLIGHT: Stroke = Stroke { width: 3.0, color: Color32::from_rgb(0xff, 0x
 
 pub(crate) struct Pane {
     viewport: ViewportId,
+    pub(crate) frame: Frame,
     pub(crate) tree: Option<Arc<Tree>>,
     pub(crate) layout: Layout,
     person: Person,
@@ -60,9 +62,10 @@ pub(crate) enum Started {
 }
 
 impl Pane {
-    pub(crate) fn new(viewport: ViewportId) -> Self {
+    pub(crate) fn new(viewport: ViewportId, frame: Frame) -> Self {
         Self {
             viewport,
+            frame,
             tree: None,
             layout: Layout::default(),
             person: Person::default(),
@@ -136,7 +139,7 @@ impl Pane {
             Effect::Quit { discard } => return Started::Quit { receipt, discard },
             Effect::Errand { mutates } => settling_passes = mutates.into(),
             Effect::SetTime(change) => shared.timeline.lock().change(change),
-            Effect::ShowInspector(open) => shared.meter.lock().show_inspector(open),
+            Effect::ShowInspector(open) => shared.show_inspector(open),
             #[cfg(feature = "editing")]
             Effect::Edit(ref edits) => {
                 crate::editing::apply(ctx, edits, &shared.viewports.lock(), self.viewport);

@@ -1,25 +1,21 @@
 //! The plugin: egui's hooks, tied to the core's feed.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+mod pacing;
+mod permits;
 
-use egui::{
-    Context, FullOutput, RawInput, RepaintCause, Ui, ViewportCommand, ViewportId, ViewportIdMap,
-};
+use std::sync::Arc;
+
+use egui::{Context, FullOutput, RawInput, Ui, ViewportId};
 use transom_core::{Exposure, Feed, Receipt, Report};
 use transom_marks::record::{Recorder, Restriction};
 
+pub(crate) use self::pacing::Frame;
 use crate::{
-    capture::Capture,
+    capture::{Capture, Glow},
     link::{AT_ONCE, Shared},
-    pane::{Pane, Started},
+    pane::Pane,
     viewports::Viewports,
 };
-
-/// After this long, a frame takes on no further permit, so that the person sees it painted.
-const FRAME_BUDGET: Duration = Duration::from_millis(100);
 
 pub(crate) struct AgentPlugin {
     feed: Arc<Feed>,
@@ -28,8 +24,8 @@ pub(crate) struct AgentPlugin {
     viewports: Viewports,
     /// The passes in progress: that of an immediate viewport runs inside its parent's.
     passes: Vec<Pass>,
-    frames: ViewportIdMap<Frame>,
     capture: Option<(ViewportId, Capture)>,
+    glow: Glow,
     quit: Option<(Receipt, bool)>,
     /// An act in a child viewport is answered once the main one has had a pass after it.
     parked: Option<(Receipt, Report)>,
@@ -45,13 +41,6 @@ struct Pass {
     is_needed_again: bool,
     is_closing: bool,
     answers: Option<(Receipt, Report)>,
-}
-
-struct Frame {
-    number: u64,
-    began: Instant,
-    /// Some of its passes were asked for here.
-    is_extended: bool,
 }
 
 /// Whether the input of the pass in progress is an agent's. What only the person may do, such as
@@ -74,13 +63,13 @@ pub fn is_pictured(ctx: &Context) -> bool {
 
 /// Whether the app's inspector is to be drawn.
 pub fn is_inspector_open(ctx: &Context) -> bool {
-    let is_open = |plugin: &mut AgentPlugin| plugin.shared.meter.lock().inspector.open;
+    let is_open = |plugin: &mut AgentPlugin| plugin.shared.inspector.lock().open;
     ctx.with_plugin(is_open).unwrap_or(false)
 }
 
 /// Opens or closes the inspector for the person, who needs no permit. `None` toggles it.
 pub fn show_inspector(ctx: &Context, open: Option<bool>) {
-    ctx.with_plugin(|plugin: &mut AgentPlugin| plugin.shared.meter.lock().show_inspector(open));
+    ctx.with_plugin(|plugin: &mut AgentPlugin| plugin.shared.show_inspector(open));
     ctx.request_repaint_after_for(AT_ONCE, ViewportId::ROOT);
 }
 
@@ -150,8 +139,8 @@ impl AgentPlugin {
             shared,
             viewports: Viewports::default(),
             passes: Vec::new(),
-            frames: ViewportIdMap::default(),
             capture: None,
+            glow: Glow::default(),
             quit: None,
             parked: None,
         }
@@ -167,17 +156,16 @@ impl AgentPlugin {
 
     fn begin(&mut self, ctx: &Context, input: &mut RawInput, pass: &mut Pass) {
         let viewport = pass.viewport;
-        let number = ctx.cumulative_frame_nr_for(viewport);
-        if self.frames.get(&viewport).is_none_or(|frame| frame.number != number) {
-            self.frames
-                .insert(viewport, Frame { number, began: Instant::now(), is_extended: false });
-        }
-
         let now = input.time.unwrap_or_else(|| {
             ctx.input_for(viewport, |it| it.time) + f64::from(input.predicted_dt)
         });
         self.shared.timeline.lock().advance(now);
-        let pane = self.viewports.panes.entry(viewport).or_insert_with(|| Pane::new(viewport));
+        let number = ctx.cumulative_frame_nr_for(viewport);
+        let pane = self.viewports.panes.entry(viewport).or_insert_with(|| {
+            self.shared.viewports.lock().push(viewport);
+            Pane::new(viewport, Frame::new(number))
+        });
+        pane.frame.enter(number);
         if pane.open(ctx, input, now) {
             self.take_permit(ctx, viewport);
         }
@@ -203,41 +191,6 @@ impl AgentPlugin {
         }
     }
 
-    fn take_permit(&mut self, ctx: &Context, viewport: ViewportId) {
-        let (Some(pane), Some(waiting)) =
-            (self.viewports.panes.get_mut(&viewport), self.feed.waiting())
-        else {
-            return;
-        };
-        if pane.must_wait(ctx, waiting) || (waiting.is_input && !pane.is_live()) {
-            return;
-        }
-        let window = pane.window();
-        let Some(permit) = self.feed.next_permit(window) else { return };
-        // Whoever waited for these has given up.
-        (self.capture, self.quit, self.parked) = (None, None, None);
-        match pane.start(ctx, permit, &self.shared, !self.passes.is_empty()) {
-            Started::Running => {}
-            Started::Capture(receipt) => {
-                let (feed, shared, host) =
-                    (Arc::downgrade(&self.feed), self.shared.clone(), ctx.clone());
-                let capture = Capture::new(receipt, window, move || {
-                    if let Some(next) = feed.upgrade().and_then(|feed| feed.waiting()) {
-                        shared.wake(&host, next.window);
-                    }
-                });
-                if self.passes.is_empty() {
-                    capture.ask_host(ctx, viewport);
-                }
-                self.capture = Some((viewport, capture));
-            }
-            Started::Quit { receipt, discard } => {
-                ctx.send_viewport_cmd_to(ViewportId::ROOT, ViewportCommand::Close);
-                self.quit = Some((receipt, discard));
-            }
-        }
-    }
-
     fn end(&mut self, ctx: &Context, output: &mut FullOutput, pass: Pass) {
         let (viewport, records) = (pass.viewport, Recorder::end(ctx));
         let is_pictured = self.is_pictured(viewport);
@@ -252,9 +205,8 @@ impl AgentPlugin {
         // An act that closes its own window is over.
         for mut closed in self.viewports.take_closed(output) {
             self.parked = closed.finish().or(self.parked.take());
+            self.shared.viewports.lock().retain(|open| self.viewports.panes.contains_key(open));
         }
-        self.frames.retain(|viewport, _| self.viewports.panes.contains_key(viewport));
-        *self.shared.viewports.lock() = self.viewports.panes.keys().copied().collect();
         let inherited = self.viewports.inherited(viewport).map(|it| it.strictest(pass.inherited));
         let marks = records.as_ref().zip(inherited);
         self.viewports.hand_down(ctx, output, (viewport, &pass.known), marks);
@@ -279,7 +231,14 @@ impl AgentPlugin {
             }
             if let Some((_, capture)) = self.capture.as_ref().filter(|_| is_pictured) {
                 capture.add(tree, output.pixels_per_point);
-                if !self.passes.is_empty() {
+                if self.passes.is_empty() {
+                    #[cfg(feature = "glow")]
+                    capture.ask_glow(
+                        ctx.input_for(viewport, egui::InputState::viewport_rect),
+                        output,
+                        &self.glow,
+                    );
+                } else {
                     capture.paint(ctx, viewport, output);
                 }
             }
@@ -290,82 +249,6 @@ impl AgentPlugin {
         }
         if !app_goes_on {
             self.go_on(ctx, output, viewport, is_needed_again);
-        }
-    }
-
-    /// Reports on whatever this pass has completed.
-    fn answer(&mut self, ctx: &Context, output: &mut FullOutput, pass: Pass) {
-        let finished = self.viewports.panes.get_mut(&pass.viewport).and_then(Pane::finish);
-        if pass.viewport != ViewportId::ROOT && finished.is_some() {
-            self.parked = finished;
-            return ctx.request_repaint_after_for(AT_ONCE, ViewportId::ROOT);
-        }
-        for (receipt, report) in finished.into_iter().chain(pass.answers) {
-            receipt.done(report);
-        }
-        if let Some((receipt, discard)) = self.quit.take_if(|_| pass.is_closing) {
-            let main = output.viewport_output.get_mut(&ViewportId::ROOT);
-            let declined = main.is_some_and(|main| {
-                main.commands.retain(|it| !(discard && *it == ViewportCommand::CancelClose));
-                main.commands.contains(&ViewportCommand::CancelClose)
-            });
-            receipt.done(Report { declined, ..Report::default() });
-        }
-    }
-
-    /// Asks for another pass or another frame, if there is more to do.
-    fn go_on(
-        &mut self,
-        ctx: &Context,
-        output: &mut FullOutput,
-        viewport: ViewportId,
-        is_needed_again: bool,
-    ) {
-        let (Some(pane), Some(frame)) =
-            (self.viewports.panes.get(&viewport), self.frames.get_mut(&viewport))
-        else {
-            return;
-        };
-        let next = self
-            .feed
-            .waiting()
-            .filter(|&next| next.window != pane.window() || !pane.must_wait(ctx, next));
-        let is_next = next.is_some_and(|next| next.window == pane.window() && pane.tree.is_some());
-        let is_parked = viewport == ViewportId::ROOT && self.parked.is_some();
-        let is_under_way = pane.is_running() || is_parked || is_needed_again;
-        let platform = &mut output.platform_output;
-
-        // An app keeps only the last result of an immediate viewport's code. So that runs once in
-        // each pass of its parent, and the parent is what goes on.
-        if let Some(outer) = self.passes.last_mut() {
-            outer.is_needed_again |= is_under_way;
-        } else if (is_under_way || (is_next && frame.began.elapsed() < FRAME_BUDGET))
-            && ctx.options(|options| options.max_passes.get()) > 1
-        {
-            // egui stops at `max_passes`, which it has read already, so these are not counted.
-            platform.request_discard_reasons.push(RepaintCause::new_reason("transom"));
-            platform.num_completed_passes = 1;
-            frame.is_extended = true;
-            return self.viewports.hold_back(output);
-        }
-        if frame.is_extended {
-            platform.request_discard_reasons.clear();
-            platform.num_completed_passes = 1;
-        }
-        if is_under_way || pane.person_is_waiting() {
-            self.shared.wake(ctx, pane.window());
-        }
-        if let Some(next) = next {
-            self.shared.wake(ctx, next.window);
-        }
-        // A hidden window runs no pass unless this is left pending. It asks for no frame itself.
-        if let Some(own) =
-            output.viewport_output.get_mut(&viewport).filter(|_| self.passes.is_empty())
-        {
-            own.commands.push(ViewportCommand::RequestPaintWhileHidden);
-        }
-        if !self.viewports.is_excluded(viewport) {
-            self.shared.meter.lock().count_frame(frame.began.elapsed());
         }
     }
 }
