@@ -21,11 +21,15 @@ use crate::{
 pub(crate) type Call = (&'static str, &'static str, Value);
 
 pub(crate) fn run(options: &Options) -> Result<(), AppError> {
-    let calls: Vec<Call> = round().into_iter().map(|(name, params)| (name, name, params)).collect();
+    let named = |(name, params)| (name, name, params);
+    let calls: Vec<Call> = round().into_iter().map(named).collect();
     table_head("The sample, ms", &Interface::NAMES);
     time_everywhere(options, (App::Notes, 0), options.rounds, &calls)?;
+    // The sample keeps no pages of the user's.
+    let writes = writes().map(named);
+    time_everywhere(options, (App::Rows, 0), options.rounds, &writes)?;
 
-    let is_timed = |name| calls.iter().any(|call| call.1 == name);
+    let is_timed = |name| calls.iter().chain(&writes).any(|call| call.1 == name);
     let left: Vec<_> = METHODS.iter().map(|it| it.name).filter(|&it| !is_timed(it)).collect();
     println!("\nNot timed: {}", left.join(", "));
     let start_nothing = |_| {
@@ -82,10 +86,19 @@ fn figure(value: f64) -> String {
     format!("{value:.*}", usize::from(value < 10.0) + usize::from(value < 1.0))
 }
 
+fn writes() -> [(&'static str, Value); 3] {
+    let path = "guides/plans.md";
+    [
+        ("docs.save", json!({ "path": path, "content": "# Plans" })),
+        ("docs.append", json!({ "path": path, "text": "For Friday" })),
+        ("docs.delete", json!({ "path": path })),
+    ]
+}
+
 /// It leaves the app much as it found it.
 fn round() -> Vec<(&'static str, Value)> {
     let (title, none) = (json!({ "id": "notes.title" }), json!({}));
-    let (list, page) = (json!({ "id": "notes.list" }), "guides/plans.md");
+    let list = json!({ "id": "notes.list" });
     let get = json!({ "method": "ui.get", "params": title });
     vec![
         ("app.ping", none.clone()),
@@ -147,8 +160,5 @@ fn round() -> Vec<(&'static str, Value)> {
         ("docs.categories", none.clone()),
         ("docs.list", json!({ "query": "note" })),
         ("docs.read", json!({ "path": "guides/agents.md" })),
-        ("docs.save", json!({ "path": page, "content": "# Plans" })),
-        ("docs.append", json!({ "path": page, "text": "For Friday" })),
-        ("docs.delete", json!({ "path": page })),
     ]
 }

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use eframe::egui::{CentralPanel, ScrollArea, TextEdit, Ui};
 use tempfile::TempDir;
 use transom::{
-    AgentExt, AppError, Builder, Grant, Host, Logs, Tier, Verb,
+    AgentExt, AppError, Builder, Grant, Host, Library, Logs, Tier, Verb,
     policy::jwt::{Algorithm, Jwt},
 };
 use transom_egui_demo::Demo;
@@ -60,7 +60,9 @@ impl Served {
 }
 
 pub(crate) fn run(app: App, size: usize) -> Result<(), AppError> {
+    let pages = tempfile::tempdir_in(std::env::var("TRANSOM_DIR")?)?;
     let terms = Builder::new(ID)
+        .docs(Library::new().user_folder(pages.path()))
         .ceiling(Grant::EVERYTHING)
         .control_port(0, Grant::EVERYTHING)
         .logs(Logs::of(ID, Tier::Open))
