@@ -13,6 +13,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 use transom::{Builder, Folders, Grant, Open};
 use transom_notes::{Data, ID, NotesApp, SIZE};
+pub(crate) use transom_test_support::assert_has;
 
 pub(crate) struct User(TempDir);
 
@@ -139,9 +140,4 @@ pub(crate) fn run_notes(terms: Builder<(), Open>, ready: impl FnOnce()) {
         }),
     );
     host.run().unwrap();
-}
-
-#[track_caller]
-pub(crate) fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "no {part:?} in:\n{text}");
 }
