@@ -189,3 +189,17 @@ def test_pictures_of_windows_differ_only_if_the_secret_may_be_read(
 ) -> None:
     one, other = (pictures(desktop, folder, it, grant) for it in ["pike", "Wÿ great swordfish"])
     assert {name: one[name] != other[name] for name in one} == dict.fromkeys(one, is_shown)
+
+
+def test_with_glow_a_screenshot_takes_one_frame(sample: App) -> None:
+    agent = sample.key_holder()
+
+    def frames_for_one() -> int:
+        sample.wait_until_asleep()
+        agent.call("app.stats", reset=True)
+        agent.screenshot()
+        sample.wait_until_asleep()
+        return int(agent.call("app.stats")["frames"])
+
+    # The window manager causes a few frames at first.
+    until(lambda: frames_for_one() == 1, "a screenshot that takes one frame")
