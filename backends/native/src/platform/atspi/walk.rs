@@ -2,11 +2,11 @@
 
 mod paging;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 use atspi_common::{Role as Class, State, StateSet};
 use futures_util::future::{LocalBoxFuture, try_join_all};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use transom_core::{Error, Handle, Rect, Role};
 use zbus::zvariant::OwnedObjectPath;
 
@@ -29,8 +29,8 @@ pub(super) struct Walk<'a> {
     toolkit: Toolkit,
     cache: Cache,
     entries: RefCell<FxHashMap<Handle, Entry>>,
-    /// How many objects have been begun. One that lists itself is never finished.
-    shown: Cell<usize>,
+    /// With their depths. An object that lists itself twice would double the work at each.
+    begun: RefCell<FxHashSet<(Handle, usize)>>,
 }
 
 /// What a node's ancestors mean for it.
@@ -52,8 +52,8 @@ struct Outline {
 
 impl<'a> Walk<'a> {
     pub(super) fn new(line: &'a Line, toolkit: Toolkit) -> Self {
-        let (cache, entries, shown) = Default::default();
-        Self { line, toolkit, cache, entries, shown }
+        let (cache, entries, begun) = Default::default();
+        Self { line, toolkit, cache, entries, begun }
     }
 
     pub(super) async fn everything(mut self) -> Result<Mirror, Error> {
@@ -97,8 +97,10 @@ impl<'a> Walk<'a> {
         let Some(Outline { node, states, inside }) = self.outline(object, place).await? else {
             return Ok(None);
         };
-        self.shown.update(|shown| shown + 1);
-        if place.depth > MAX_DEPTH || self.shown.get() > MAX_NODES {
+        if !self.begun.borrow_mut().insert((node.handle, place.depth)) {
+            return Ok(Some(node.handle));
+        }
+        if place.depth > MAX_DEPTH || self.begun.borrow().len() > MAX_NODES {
             return Err(too_big());
         }
         let children = match inside {
