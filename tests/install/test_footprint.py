@@ -42,8 +42,12 @@ def test_the_default_features_bring_no_window_system_or_renderer() -> None:
     assert not tree("transom").keys() & TOOLKIT
 
 
-def test_no_feature_picks_a_renderer_or_fonts_for_the_app() -> None:
-    crates = tree("transom", "--all-features")
+def test_the_largest_shop_has_every_feature() -> None:
+    assert shop("everything")["transom"] >= set(FEATURES)
+
+
+def test_only_a_renderers_own_feature_brings_it_and_none_brings_fonts() -> None:
+    crates = tree("transom", "--features", ",".join(set(FEATURES) - {"glow"}))
     assert crates["eframe"] == set()
     assert "default_fonts" not in crates["egui"]
     assert not crates.keys() & {"egui_glow", "egui-wgpu", "wgpu", "zbus"}
