@@ -5,7 +5,7 @@ use std::{fmt, io, sync::Arc};
 use rmcp::{ServiceExt, service::ServerInitializeError};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
-use transom_core::{Channel, Grant, Peer};
+use transom_core::{BoxFuture, Channel, Grant, Peer};
 use transom_os::Stdio;
 use transom_protocol::Endpoint;
 use transom_wire::Limits;
@@ -37,9 +37,12 @@ impl Server {
     }
 
     /// Serves standard input and output, whose holder comes in as [`Channel::Stdio`].
-    pub async fn serve_stdio(&self) -> io::Result<()> {
-        let Stdio { input, output } = Stdio::shared();
-        self.serve(Peer::new(Channel::Stdio), input, output).await
+    pub fn serve_stdio(&self) -> BoxFuture<'_, io::Result<()>> {
+        // Boxed, or the calling crate would compile much of rmcp a second time.
+        Box::pin(async {
+            let Stdio { input, output } = Stdio::shared();
+            self.serve(Peer::new(Channel::Stdio), input, output).await
+        })
     }
 
     /// Answers `peer` until its input ends or the server stops. Calls that are under way then have
