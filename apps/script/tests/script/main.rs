@@ -5,4 +5,5 @@ mod assertions;
 mod failures;
 mod fixture;
 mod reading;
+mod recording;
 mod verbs;
