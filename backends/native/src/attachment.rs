@@ -12,6 +12,9 @@ use crate::{
     worker::{Order, Worker},
 };
 
+/// A reading recurses as deep as the app nests, which in a debug build is too much for the default.
+const STACK_BYTES: usize = 32 << 20;
+
 /// A running app that has been found and has answered. Dropping it lets go of the app.
 #[derive(Debug)]
 pub struct Attachment {
@@ -36,7 +39,7 @@ impl Attachment {
             // A call into a stopped app may never return.
             runtime.shutdown_background();
         };
-        thread::Builder::new().name("transom-native".into()).spawn(work)?;
+        thread::Builder::new().name("transom-native".into()).stack_size(STACK_BYTES).spawn(work)?;
         Ok(Self { profile: profile.blocking_recv().map_err(|_| GONE)??, orders })
     }
 
