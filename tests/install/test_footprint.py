@@ -61,7 +61,8 @@ def test_no_feature_changes_how_the_apps_json_or_logs_behave() -> None:
 
 @pytest.mark.parametrize("feature", ["", "default", *FEATURES])
 def test_a_feature_compiles_alone(feature: str) -> None:
-    check("transom", feature)
+    # eframe itself does not compile until the app has picked a window system.
+    check("transom", "eframe,eframe/x11" if feature == "eframe" else feature)
 
 
 def check(package: str, feature: str) -> None:

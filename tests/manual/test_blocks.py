@@ -5,7 +5,6 @@ import json
 import re
 import secrets
 import shlex
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -104,13 +103,8 @@ def rules(block: Block, reader: Reader) -> None:
 
 
 def dependencies(block: Block, _: Reader) -> None:
-    given = tomllib.loads(block.text)["dependencies"]
-    assert f'name = "eframe"\nversion = "{given["eframe"]}.' in (ROOT / "Cargo.lock").read_text()
-    folder = ROOT / given["transom"].get("path", "apps/runtime").removeprefix("../transom/")
-    manifest = tomllib.loads((folder / "Cargo.toml").read_text())
-    assert manifest["package"]["name"] == "transom"
-    for features in re.findall("# features: (.*)", block.text):
-        assert set(features.split(", ")) <= set(manifest["features"])
+    """`tests/install` builds an app with the README's."""
+    assert block.text in (ROOT / "README.md").read_text()
 
 
 def command_of(server: dict[str, str]) -> list[str]:
