@@ -9,7 +9,7 @@
 //! There are no sockets, toolkit or runtime here. The core is told the time by a [`Clock`], and
 //! its futures run under any executor.
 //!
-//! An app reaches this crate as `transom::core`. Only a backend depends on it directly.
+//! An app gets what it needs of this crate through `transom`. Only a backend depends on it directly.
 //!
 //! The structs that a caller or a backend fills in, such as [`SnapshotQuery`] and [`NodeSpec`], can
 //! gain fields in any release: end their literals with `..Default::default()`.

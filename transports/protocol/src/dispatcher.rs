@@ -17,7 +17,7 @@ use crate::{
 pub struct Dispatcher(Arc<Served>);
 
 impl Dispatcher {
-    /// The surface's catalog has to be [that of the app's manifest](Manifest::rules).
+    /// The surface's catalog has to be [that of the app's manifest](crate::Manifest::rules).
     pub fn new(surface: Surface, app: App) -> Self {
         Self(Arc::new(Served { surface, offer: app, under_way: UnderWay::default() }))
     }
