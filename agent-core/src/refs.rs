@@ -1,4 +1,4 @@
-//! Short names for elements, handed out when an element is first shown.
+//! Short names for elements, handed out when they are first needed.
 
 use std::{fmt, str::FromStr};
 
@@ -55,6 +55,14 @@ pub(crate) struct Refs {
 
 impl Refs {
     pub(crate) fn of(&mut self, element: Element<'_>) -> Ref {
+        if let Some(&known) = self.by_identity.get(&element.identity()) {
+            return known;
+        }
+        // Which of them a caller is shown first can follow from what is withheld from another, who
+        // would see it in the numbers. So they all get theirs at once.
+        for equal in element.listed_alike() {
+            self.of_identity(equal.identity(), equal.listed_from());
+        }
         self.of_identity(element.identity(), element.listed_from())
     }
 

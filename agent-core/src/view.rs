@@ -284,6 +284,18 @@ impl<'t> Element<'t> {
         self.node.listed_from
     }
 
+    /// What an ordinary snapshot lists from the same tier on, for the least grant that knows of
+    /// this element. It is nothing if this one is not among them.
+    pub(crate) fn listed_alike(self) -> impl Iterator<Item = Self> {
+        let view = self.view.tree.view_for(Grant::to_read(self.listed_from()));
+        let is_alike =
+            move |it: &Self| it.listed_from() == self.listed_from() && !it.is_structural();
+        view.element(self.index)
+            .filter(is_alike)
+            .into_iter()
+            .flat_map(move |_| view.elements().filter(is_alike))
+    }
+
     /// The strictest tier of anything that it shows to this grant.
     pub(crate) fn shown_tier(self) -> Tier {
         let content = [self.node.marks.tier, self.node.name_tier];

@@ -220,9 +220,7 @@ fn write_lines<'a>(
     budget: usize,
     is_full: bool,
 ) -> (String, Vec<Line<'a>>) {
-    // Refs are issued as lines are written, and what is on screen can follow from withheld content.
-    let goes_first = move |element: Element<'_>| budget == usize::MAX || element.is_visible();
-    let of_kind = |first| entries.iter().filter(move |&&(_, it)| goes_first(it) == first);
+    let of_kind = |visible| entries.iter().filter(move |(_, it)| it.is_visible() == visible);
     let mut text = String::with_capacity(budget.min(entries.len() * 48));
     let mut lines = Vec::with_capacity(budget.min(entries.len()));
     let (mut used, mut fit_with_note) = (0, 0);

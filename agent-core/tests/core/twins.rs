@@ -16,8 +16,8 @@ use crate::{
 struct Step {
     request: Request,
     meanwhile: Vec<Change>,
-    /// A caller that may see everything looks first.
-    owner_looks: bool,
+    /// A caller that may see everything looks first, like this.
+    owner_looks: Option<SnapshotQuery>,
 }
 
 /// What a step showed its caller, and did to the app.
@@ -36,6 +36,22 @@ fn twins_give_the_same_snapshots_finds_gets_waits_diffs_events_and_errors() {
 #[test]
 fn twins_give_the_same_answers_to_acts_and_take_the_same_input() {
     twins_agree(150, &prop_oneof![1 => requests::read(), 5 => requests::effect()].boxed());
+}
+
+#[test]
+fn the_refs_that_anothers_snapshot_has_issued_tell_nothing() {
+    check(300, (random::scene(), random::widgets(), 0..600_usize), |(scene, secrets, budget)| {
+        let twin = scene.twin(Grant::READER, &secrets);
+        let [one, other] = [scene, twin].map(|scene| {
+            on_paused_clock(async {
+                let app = App::new(scene, Grant::READER);
+                let within = SnapshotQuery { max_chars: Some(budget), ..SnapshotQuery::default() };
+                app.serve(app.owner().snapshot(&within), &[]).await.unwrap();
+                app.caller().snapshot(&SnapshotQuery::default()).await.unwrap().tree
+            })
+        });
+        assert_eq!(one, other);
+    });
 }
 
 #[test]
@@ -67,11 +83,14 @@ fn masked_pixels(scene: Scene, grant: Grant) -> Vec<transom_core::Pixel> {
 }
 
 fn twins_agree(cases: u32, request: &BoxedStrategy<Request>) {
-    let step = (request, vec(content_change(), 0..3), proptest::bool::weighted(0.2))
+    let budgeted =
+        (0..1000_usize).prop_map(|it| SnapshotQuery { max_chars: Some(it), ..Default::default() });
+    let look = proptest::option::weighted(0.3, prop_oneof![Just(in_full()), budgeted]);
+    let step = (request, vec(content_change(), 0..3), look)
         .prop_map(|(request, meanwhile, owner_looks)| Step { request, meanwhile, owner_looks });
     let worlds = (random::scene(), random::grant(), random::widgets(), vec(step, 0..30));
     check(cases, worlds, |(scene, grant, secrets, mut steps)| {
-        let plainly = |request| Step { request, meanwhile: Vec::new(), owner_looks: false };
+        let plainly = |request| Step { request, meanwhile: Vec::new(), owner_looks: None };
         let opening = [Request::Subscribe(Filter::default()), Request::Snapshot(in_full())];
         let suited = scene.present().flat_map(|index| scene.requests_that_suit(index));
         steps.splice(..0, opening.into_iter().chain(suited).map(plainly));
@@ -96,8 +115,8 @@ fn twins_agree(cases: u32, request: &BoxedStrategy<Request>) {
 async fn run(app: &App, steps: &[Step]) -> Vec<Seen> {
     let mut seen = Vec::new();
     for Step { request, meanwhile, owner_looks } in steps {
-        if *owner_looks {
-            app.owner().snapshot(&in_full()).await.unwrap();
+        if let Some(query) = owner_looks {
+            app.owner().snapshot(query).await.unwrap();
         }
         let (caller, before) = (app.caller(), app.caller().moment().await);
         let reply = app.serve(request.clone().send(&caller), meanwhile).await;
