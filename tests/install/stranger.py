@@ -86,8 +86,10 @@ def cloned() -> Iterator[Path]:
     folder = Path(gettempdir(), f"transom-install-{os.getuid()}")
     folder.mkdir(0o700)
     try:
-        subprocess.run(["git", "clone", "--quiet", ROOT, folder / "transom"], check=True)
-        yield folder / "transom"
+        # Under the same URL, `cargo install` would take another commit's build for this one's.
+        commit = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=ROOT, text=True).strip()
+        subprocess.run(["git", "clone", "--quiet", ROOT, folder / commit], check=True)
+        yield folder / commit
     finally:
         shutil.rmtree(folder)
 
