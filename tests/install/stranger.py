@@ -52,8 +52,16 @@ class Stranger:
 
 
 def with_url(clone: Path, home: Path) -> Stranger:
+    # In a shared build folder, `cargo install --git` takes any commit's crates for this one's.
+    # It keeps them apart by their wrapper's path, so each commit gets one that does nothing.
+    commit = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=clone, text=True).strip()
+    wrapper = home / commit / "env"
+    wrapper.parent.mkdir()
+    wrapper.symlink_to("/usr/bin/env")
+
     url = clone.as_uri()
-    return Stranger(home, clone / "README.md", [["--git", url, *PROGRAMS]], f'git = "{url}"')
+    programs = ["--git", url, *PROGRAMS, f'--config=build.rustc-workspace-wrapper="{wrapper}"']
+    return Stranger(home, clone / "README.md", [programs], f'git = "{url}"')
 
 
 def with_packages(clone: Path, home: Path) -> Stranger:
@@ -86,10 +94,8 @@ def cloned() -> Iterator[Path]:
     folder = Path(gettempdir(), f"transom-install-{os.getuid()}")
     folder.mkdir(0o700)
     try:
-        # Under the same URL, `cargo install` would take another commit's build for this one's.
-        commit = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=ROOT, text=True).strip()
-        subprocess.run(["git", "clone", "--quiet", ROOT, folder / commit], check=True)
-        yield folder / commit
+        subprocess.run(["git", "clone", "--quiet", ROOT, folder / "transom"], check=True)
+        yield folder / "transom"
     finally:
         shutil.rmtree(folder)
 
