@@ -136,7 +136,7 @@ async fn after_a_restart_a_ref_is_stale_until_the_new_run_has_shown_it() {
     let machine = Machine::new();
     let first = machine.start("notes");
     let client = machine.bridge(dev).await;
-    assert!(text(&client, "ui_find", json!({ "text": "Pinned" })).await.contains("[ref=e1]"));
+    assert!(text(&client, "ui_find", json!({ "text": "New Note" })).await.contains("[ref=e1]"));
     drop(first);
 
     let second = machine.start("notes");

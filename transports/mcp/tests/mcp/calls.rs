@@ -131,9 +131,9 @@ async fn a_batch_takes_tools_and_methods_and_lists_only_steps_with_a_result() {
 step 3: 0
 step 4: {"width":200,"height":200,"scale":1.0}
 step 5: generation 1
-- checkbox "Pinned" [ref=e1] [id=pinned] [checked]
+- checkbox "Pinned" [ref=e3] [id=pinned] [checked]
 changes:
-~ checkbox "Pinned" [ref=e1] [id=pinned] [checked]"#;
+~ checkbox "Pinned" [ref=e3] [id=pinned] [checked]"#;
     assert_eq!((answer.text.as_str(), answer.images.len()), (expected, 1));
 }
 
