@@ -1,13 +1,17 @@
 //! Counting frames, and why they ran.
 
-use std::{collections::HashSet, path::Path, time::Duration};
+use std::{path::Path, time::Duration};
 
 use egui::RepaintCause;
-use transom_core::Stats;
+use rustc_hash::FxHashMap;
+use transom_core::{Stats, Wakes};
 
 #[derive(Default)]
 pub(crate) struct Meter {
     stats: Stats,
+    /// By file and line, each with the last of the `rounds` that it came up in.
+    wakes: FxHashMap<(&'static str, u32), (Wakes, u64)>,
+    rounds: u64,
 }
 
 impl Meter {
@@ -17,15 +21,11 @@ impl Meter {
 
     /// A cause's own words can be app text, so only its place in the source is kept.
     pub(crate) fn count_wakes(&mut self, causes: &[RepaintCause]) {
-        let place = |cause: &RepaintCause| {
-            let file = Path::new(cause.file).file_name().unwrap_or_default();
-            format!("{}:{}", file.display(), cause.line)
-        };
-        let mut counted = HashSet::new();
-        for place in causes.iter().map(place) {
-            let wakes = self.stats.wakes.entry(place.clone()).or_default();
+        self.rounds += 1;
+        for cause in causes {
+            let (wakes, last_round) = self.wakes.entry((cause.file, cause.line)).or_default();
             wakes.requests += 1;
-            wakes.frames += u64::from(counted.insert(place));
+            wakes.frames += u64::from(std::mem::replace(last_round, self.rounds) != self.rounds);
         }
     }
 
@@ -38,6 +38,16 @@ impl Meter {
     }
 
     pub(crate) fn read(&mut self, reset: bool) -> Stats {
-        if reset { std::mem::take(&mut self.stats) } else { self.stats.clone() }
+        let mut stats = self.stats.clone();
+        for (&(file, line), (own, _)) in &self.wakes {
+            let file = Path::new(file).file_name().unwrap_or_default();
+            let wakes = stats.wakes.entry(format!("{}:{line}", file.display())).or_default();
+            wakes.requests += own.requests;
+            wakes.frames += own.frames;
+        }
+        if reset {
+            *self = Self::default();
+        }
+        stats
     }
 }

@@ -19,6 +19,9 @@ use super::{
 /// How many nodes are fetched at a time.
 const BATCH: usize = 32;
 
+/// So many nodes are still in the cache when their pass ends.
+const CACHED: usize = 2000;
+
 /// The nodes that are yet to be visited. The table is gone through at random, so it is kept small.
 pub(super) struct Parts<'a> {
     all: FxHashMap<NodeId, Entry<'a>>,
@@ -57,10 +60,12 @@ impl<'a> Parts<'a> {
     ) -> Self {
         let (mut all, mut pieces, mut rows) =
             <(FxHashMap<_, _>, FxHashMap<_, _>, FxHashMap<_, _>)>::default();
-        all.reserve(widgets.layers().map(|(_, widgets)| widgets.len()).sum());
+        let count = widgets.layers().map(|(_, widgets)| widgets.len()).sum();
+        all.reserve(count);
         let mut children = Vec::with_capacity(nodes.len());
         // Text runs only repeat their parent's text, or a password's length.
         in_batches(
+            count,
             nodes.iter().filter(|(_, node)| node.role() != Role::TextRun),
             |(_, node)| node.children().first().copied(),
             |(id, node)| {
@@ -100,7 +105,8 @@ impl<'a> Parts<'a> {
     }
 
     /// Visits all that is inside `root`.
-    pub(super) fn walk(self, root: NodeId, visit: impl FnMut(Part<'a>)) {
+    pub(super) fn walk(self, root: NodeId, mut visit: impl FnMut(Part<'a>)) {
+        let count = self.len();
         let Self { mut all, children, pieces, rows, layers } = self;
         let inside = |entry: &Entry<'_>| children.get(entry.children.clone()).unwrap_or(&[]).iter();
         let mut open: Vec<_> = all.remove(&root).iter().map(|root| (inside(root), 0)).collect();
@@ -115,24 +121,36 @@ impl<'a> Parts<'a> {
                 let Some(entry) = all.get_mut(&id) else { continue };
                 let (Some(node), widget) = (entry.node.take(), entry.widget) else { continue };
                 let layer = widget.map_or(*outer_layer, |widget| layers.index_of(widget.layer_id));
-                open.push((inside(entry), layer));
-                let shown = rows.get(&id).copied().or(widget.map(|widget| widget.interact_rect));
-                let piece_of = pieces.get(&id).copied();
-                return Some(Part { id, node, depth, widget, layer, shown, piece_of });
+                if !entry.children.is_empty() {
+                    open.push((inside(entry), layer));
+                }
+                return Some((node, (id, depth, widget, layer)));
             }
         };
         let first_letter = |node: &Node| node.label().or(node.value())?.bytes().next();
-        let fetch = |part: &Part<'_>| (first_letter(part.node), part.node.toggled());
-        in_batches(std::iter::from_fn(next), fetch, visit);
+        in_batches(
+            count,
+            std::iter::from_fn(next),
+            |(node, _)| (first_letter(node), node.toggled()),
+            |(node, (id, depth, widget, layer))| {
+                let shown = rows.get(&id).copied().or(widget.map(|widget| widget.interact_rect));
+                let piece_of = pieces.get(&id).copied();
+                visit(Part { id, node, depth, widget, layer, shown, piece_of });
+            },
+        );
     }
 }
 
-/// Visits items in order, each soon after `fetch` has brought what it points to into the cache.
+/// Visits about `count` items in order, each soon after `fetch` has brought what it points to into the cache.
 fn in_batches<T, F>(
+    count: usize,
     mut items: impl Iterator<Item = T>,
     fetch: impl Fn(&T) -> F,
     mut visit: impl FnMut(T),
 ) {
+    if count <= CACHED {
+        return items.for_each(visit);
+    }
     let mut batch = Vec::with_capacity(BATCH);
     loop {
         batch.extend(items.by_ref().take(BATCH));
