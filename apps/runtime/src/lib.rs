@@ -25,6 +25,7 @@
 //! | `testing` | `testing`: headless UI tests on virtual time, and trials of an app's marks |
 //! | `inspector` | the inspector on F12, `devtools.*` and `tree.*` |
 //! | `eframe` | `eframe_app`: an ordinary `eframe::App` with no window |
+//! | `glow` | screenshots a frame sooner, in an app that paints with glow |
 
 mod agents;
 mod builder;
