@@ -86,7 +86,7 @@ impl Session {
         self.call("ui.snapshot", Kind::Read, async |it| it.snapshot(query).await).await
     }
 
-    /// The elements that match, up to the search's limit, and how many match in all.
+    /// The elements that match, up to the search's limit, and how many more there are.
     pub async fn find(&self, search: &Search) -> Result<(Vec<Description>, usize), Error> {
         self.call("ui.find", Kind::Read, async |it| it.find(search).await).await
     }
