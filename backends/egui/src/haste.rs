@@ -14,14 +14,25 @@ struct Pace {
     scrolling: ScrollAnimation,
     /// Their delay, and whether they wait for the pointer to rest.
     tooltips: (f32, bool),
+    animation_time: f32,
+}
+
+/// What else is to be whole in a pass, besides its scrolling.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Whole {
+    Nothing,
+    Tooltips,
+    /// Popups fade in by the clock, so they would be faint in a picture that follows an act.
+    Fades,
 }
 
 impl Haste {
-    pub(crate) fn begin(ctx: &Context, shows_tooltips: bool) -> Self {
+    pub(crate) fn begin(ctx: &Context, whole: Whole) -> Self {
         let theme = ctx.theme();
         let own = Pace::of(&ctx.style_of(theme));
-        let tooltips = if shows_tooltips { (0.0, false) } else { own.tooltips };
-        let lent = Pace { scrolling: ScrollAnimation::none(), tooltips };
+        let tooltips = if whole == Whole::Tooltips { (0.0, false) } else { own.tooltips };
+        let animation_time = if whole == Whole::Fades { 0.0 } else { own.animation_time };
+        let lent = Pace { scrolling: ScrollAnimation::none(), tooltips, animation_time };
         ctx.style_mut_of(theme, |style| lent.set(style));
         Self { theme, own, lent }
     }
@@ -33,19 +44,21 @@ impl Haste {
             let now = Pace::of(style);
             let scrolling = if now.scrolling == lent.scrolling { own } else { now }.scrolling;
             let tooltips = if now.tooltips == lent.tooltips { own } else { now }.tooltips;
-            Pace { scrolling, tooltips }.set(style);
+            let is_lent = now.animation_time.total_cmp(&lent.animation_time).is_eq();
+            let animation_time = if is_lent { own } else { now }.animation_time;
+            Pace { scrolling, tooltips, animation_time }.set(style);
         });
     }
 }
 
 impl Pace {
-    fn of(Style { scroll_animation, interaction, .. }: &Style) -> Self {
+    fn of(Style { scroll_animation, interaction, animation_time, .. }: &Style) -> Self {
         let tooltips = (interaction.tooltip_delay, interaction.show_tooltips_only_when_still);
-        Self { scrolling: *scroll_animation, tooltips }
+        Self { scrolling: *scroll_animation, tooltips, animation_time: *animation_time }
     }
 
-    fn set(self, Style { scroll_animation, interaction, .. }: &mut Style) {
-        *scroll_animation = self.scrolling;
+    fn set(self, Style { scroll_animation, interaction, animation_time, .. }: &mut Style) {
+        (*scroll_animation, *animation_time) = (self.scrolling, self.animation_time);
         (interaction.tooltip_delay, interaction.show_tooltips_only_when_still) = self.tooltips;
     }
 }

@@ -18,7 +18,7 @@ use transom_marks::record::{Records, Restriction};
 use self::run::{MAX_EXTRA_PASSES, Outset, Run};
 use crate::{
     choreography::Scene,
-    haste::Haste,
+    haste::{Haste, Whole},
     link::Shared,
     person::Person,
     plugin::Frame,
@@ -186,6 +186,11 @@ impl Pane {
         }
         self.haste = self.run.as_ref().and_then(|run| run.hasten(ctx));
         self.gestures.extend(gestures::of_input(ctx, &input.events, self.layout.focus));
+    }
+
+    /// Has the pass show whatever is fading in as it will be.
+    pub(crate) fn finish_fades(&mut self, ctx: &Context) {
+        self.haste.get_or_insert_with(|| Haste::begin(ctx, Whole::Fades));
     }
 
     pub(crate) fn before_app(&mut self, ctx: &Context) {

@@ -169,8 +169,13 @@ impl AgentPlugin {
         if pane.open(ctx, input, now) {
             self.take_permit(ctx, viewport);
         }
+        // A developer who holds the time wants to see the animation.
+        let shows_result = self.is_pictured(viewport) && !self.shared.timeline.lock().read().paused;
         if let Some(pane) = self.viewports.panes.get_mut(&viewport) {
             pane.feed(ctx, input);
+            if shows_result {
+                pane.finish_fades(ctx);
+            }
         }
         // AccessKit doubles a pass, and nobody reads the tree of one in the middle of an act.
         let is_midway = self.viewports.panes.get(&viewport).is_some_and(Pane::is_midway);

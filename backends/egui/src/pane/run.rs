@@ -12,7 +12,7 @@ use transom_core::{Error, Receipt};
 
 use crate::{
     choreography::{Choreography, Keyboard, Step},
-    haste::Haste,
+    haste::{Haste, Whole},
 };
 
 /// How many more passes an app gets that is still laying itself out.
@@ -107,7 +107,8 @@ impl Run {
 
     /// Takes the waiting out of the next pass.
     pub(super) fn hasten(&self, ctx: &Context) -> Option<Haste> {
-        (!self.is_paused).then(|| Haste::begin(ctx, self.shows_tooltips))
+        let whole = if self.shows_tooltips { Whole::Tooltips } else { Whole::Nothing };
+        (!self.is_paused).then(|| Haste::begin(ctx, whole))
     }
 
     /// Does what has to be done inside the pass, before the app's own code.
