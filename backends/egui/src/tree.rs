@@ -115,7 +115,7 @@ impl Pass<'_> {
         (0..open).for_each(|_| builder.close());
 
         for &(rect, restriction) in &self.records.strays {
-            let (rect, layer) = (from_egui(rect).within(layers.screen()), layers.top());
+            let (rect, layer) = (from_egui(rect).within(layers.screen()), layers.above_all());
             builder.open(&NodeSpec {
                 rect,
                 layer,

@@ -107,8 +107,10 @@ impl Layers {
         self.screen
     }
 
-    pub(super) fn top(&self) -> usize {
-        self.all.len().saturating_sub(1)
+    /// The index of an empty layer above egui's, for what was painted with no widget. A mask in
+    /// one of egui's would spread to all of that layer.
+    pub(super) fn above_all(&self) -> usize {
+        self.all.len()
     }
 
     pub(super) fn index_of(&self, layer: LayerId) -> usize {
@@ -125,7 +127,7 @@ impl Layers {
     }
 
     pub(super) fn into_layers(self) -> Vec<Layer> {
-        self.all.into_iter().map(|(.., layer)| layer).collect()
+        self.all.into_iter().map(|(.., layer)| layer).chain([Layer::default()]).collect()
     }
 }
 

@@ -174,3 +174,34 @@ fn stats_count_the_frames_and_the_requests_of_each_reason() {
     let own = wakes.find(|(place, _)| place.starts_with("toolkit.rs:")).map(|(_, own)| own);
     assert_eq!(own, Some(&json!({ "frames": 1, "requests": 3 })), "{stats}");
 }
+
+#[test]
+fn a_screenshot_does_not_catch_a_menu_fading_in() {
+    let mut app = app((), |ui, ()| {
+        ui.menu_button("File", |ui| {
+            let (_, rect) = ui.allocate_space(egui::vec2(40.0, 40.0));
+            ui.painter().rect_filled(rect, 0.0, Color32::RED);
+        });
+    });
+    app.click("text=File");
+    assert!(app.screenshot(json!({})).has(Color32::RED));
+}
+
+#[test]
+fn the_mask_of_a_window_leaves_what_is_beside_it() {
+    let mut app = app(false, |ui, is_open| {
+        ui.checkbox(is_open, "Statement");
+        let corner = egui::Area::new(egui::Id::unique("corner")).order(egui::Order::Foreground);
+        corner.fixed_pos([340.0, 280.0]).show(ui.ctx(), |ui| ui.label("Saved"));
+        let beside = egui::Rect::from_min_size(egui::pos2(300.0, 250.0), egui::vec2(20.0, 20.0));
+        ui.painter().rect_filled(beside, 0.0, Color32::RED);
+        transom::mark("billing").protected().show(ui, |ui| {
+            let window = egui::Window::new("Sums").fixed_size([160.0, 60.0]).open(is_open);
+            window.default_pos([0.0, 100.0]).show(ui.ctx(), |ui| ui.label("4111"));
+        });
+    })
+    .granted(Grant::OPERATOR);
+    app.click("text=Statement");
+    app.ok("ui.wait", json!({ "for": "idle" }));
+    assert!(app.screenshot(json!({})).has(Color32::RED));
+}
