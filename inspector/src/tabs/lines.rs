@@ -3,6 +3,7 @@
 use egui::{ScrollArea, Ui};
 use serde::Deserialize;
 use serde_json::json;
+use transom_protocol::LogLine;
 use transom_script::one_line;
 
 use crate::{
@@ -20,13 +21,6 @@ pub(super) struct Lines {
 #[derive(Deserialize)]
 struct Listing<T> {
     lines: Vec<T>,
-}
-
-#[derive(Deserialize)]
-struct LogLine {
-    level: String,
-    target: String,
-    message: String,
 }
 
 /// Letter for letter what an agent with the grant in question gets.

@@ -27,5 +27,5 @@ pub use commands::{
 pub use dispatcher::Dispatcher;
 pub use docs::Library;
 pub use endpoint::{Call, Endpoint, Fault, Object, PROTOCOL, Reply, reply, result_of};
-pub use logs::Logs;
+pub use logs::{LogLine, Logs};
 pub use table::{Kind, METHODS, Method, Part};

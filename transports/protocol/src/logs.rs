@@ -9,7 +9,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tracing::{Event, Level, Subscriber, field::Field};
 use tracing_subscriber::{Layer, layer::Context};
 use transom_core::{Grant, Tier};
@@ -35,16 +35,22 @@ pub struct Logs {
 
 #[derive(Default)]
 struct Kept {
-    by_tier: std::collections::BTreeMap<Tier, VecDeque<(u64, Level, Line)>>,
+    by_tier: std::collections::BTreeMap<Tier, VecDeque<(u64, Level, LogLine)>>,
     count: u64,
 }
 
-#[derive(Clone, Serialize)]
-pub(crate) struct Line {
-    unix: f64,
-    level: String,
-    target: String,
-    message: String,
+/// One of the lines that `app.logs` gives.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LogLine {
+    /// When it was logged, in seconds since 1970.
+    pub unix: f64,
+    /// `error`, `warn`, `info`, `debug` or `trace`.
+    pub level: String,
+    /// The module that logged it.
+    pub target: String,
+    /// Its text.
+    pub message: String,
 }
 
 impl Logs {
@@ -61,7 +67,7 @@ impl Logs {
     }
 
     /// The latest lines that `grant` may read, oldest first.
-    pub(crate) fn latest(&self, grant: Grant, level: Level, limit: usize) -> Vec<Line> {
+    pub(crate) fn latest(&self, grant: Grant, level: Level, limit: usize) -> Vec<LogLine> {
         let kept = self.lines.lock();
         let readable = kept.by_tier.iter().filter(|(tier, _)| grant.covers(Grant::to_read(**tier)));
         let mut lines: Vec<_> =
@@ -97,7 +103,7 @@ impl<S: Subscriber> Layer<S> for Logs {
         message.pop();
         message.truncate(message.floor_char_boundary(MAX_LINE_BYTES));
         message.shrink_to_fit();
-        let line = Line {
+        let line = LogLine {
             unix: SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64(),
             level: level.as_str().to_ascii_lowercase(),
             target: target.to_owned(),

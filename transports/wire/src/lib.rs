@@ -29,6 +29,8 @@ mod seats;
 mod service;
 mod shares;
 mod unix_socket;
+#[cfg(feature = "watch")]
+mod watch;
 
 pub use client::{Address, Client};
 pub use discovery::{App, AppId, Endpoints, FindError, InvalidAppId, Selector};
@@ -42,3 +44,5 @@ pub use port::ControlPort;
 pub use presence::Presence;
 pub use service::Service;
 pub use unix_socket::UnixSocket;
+#[cfg(feature = "watch")]
+pub use watch::Watch;

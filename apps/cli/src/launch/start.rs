@@ -6,7 +6,6 @@ use std::{
     time::Duration,
 };
 
-use notify::{RecursiveMode, Watcher};
 use serde::Serialize;
 use tokio::{process::Command, sync::watch};
 use transom_os::{Family, interruption};
@@ -45,7 +44,8 @@ impl Started {
         timeout: Duration,
     ) -> Result<Self, Error> {
         let folders = choice::folders()?;
-        let (_watcher, changes) = watch_folder(&folders)?;
+        let (sender, changes) = watch::channel(());
+        let _watch = folders.watch(move || sender.send_replace(())).map_err(Error::failed)?;
         let interrupted = interruption().map_err(Error::failed)?;
         let mut log =
             Log::create().map_err(|cause| Error::failed(format!("cannot make a log: {cause}")))?;
@@ -118,20 +118,6 @@ fn spawn(command_line: &[OsString], log: &Log) -> Result<Family, Error> {
     command.args(words).stdin(Stdio::null());
     command.stdout(log.writer().map_err(cannot)?).stderr(log.writer().map_err(cannot)?);
     Family::start(&mut command).map_err(cannot)
-}
-
-fn watch_folder(folders: &Folders) -> Result<(impl Watcher, watch::Receiver<()>), Error> {
-    let folder = folders.runtime().map_err(Error::failed)?;
-    let (sender, changes) = watch::channel(());
-    let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        // Our own look at the folder is an event too.
-        if !event.is_ok_and(|event| event.kind.is_access()) {
-            sender.send_replace(());
-        }
-    });
-    (watcher
-        .and_then(|mut it| it.watch(folder, RecursiveMode::NonRecursive).map(|()| (it, changes))))
-    .map_err(|cause| Error::failed(format!("cannot watch {}: {cause}", folder.display())))
 }
 
 /// An app writes its discovery file last, once it serves.

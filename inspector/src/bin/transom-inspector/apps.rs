@@ -1,20 +1,16 @@
 //! The running apps, and the way to one.
 
-use std::{
-    error::Error,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
 };
 
 use egui::Context;
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use transom_core::{Channel, Peer};
 use transom_inspector::Link;
 use transom_script::Driver;
 use transom_server::Runtime;
-use transom_wire::{App, Client, FileError, Folders};
+use transom_wire::{App, Client, FileError, Folders, Watch};
 
 /// The name that an app's user is shown.
 const NAME: &str = "Transom Inspector";
@@ -23,29 +19,21 @@ pub(crate) struct Apps {
     folders: Folders,
     list: Result<Vec<App>, FileError>,
     is_stale: Arc<AtomicBool>,
-    _watcher: RecommendedWatcher,
+    _watch: Watch,
 }
 
 impl Apps {
-    pub(crate) fn watch(
-        ctx: &Context,
-        folders: Folders,
-    ) -> Result<Self, Box<dyn Error + Send + Sync>> {
+    pub(crate) fn watch(ctx: &Context, folders: Folders) -> Result<Self, FileError> {
         let is_stale = Arc::<AtomicBool>::default();
         let (ctx, flag) = (ctx.clone(), is_stale.clone());
-        let mut watcher =
-            notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-                // Reading the folder is an event too.
-                if !event.is_ok_and(|event| event.kind.is_access()) {
-                    flag.store(true, Ordering::SeqCst);
-                    ctx.request_repaint();
-                }
-            })?;
-        watcher.watch(folders.runtime()?, RecursiveMode::NonRecursive)?;
-        Ok(Self { list: folders.apps(), folders, is_stale, _watcher: watcher })
+        let watch = folders.watch(move || {
+            flag.store(true, Ordering::SeqCst);
+            ctx.request_repaint();
+        })?;
+        Ok(Self { list: folders.apps(), folders, is_stale, _watch: watch })
     }
 
-    /// An app that is killed leaves its files as they are, so nothing tells of that.
+    /// For an app that has been killed, of which no watch tells.
     pub(crate) fn doubt(&self) {
         self.is_stale.store(true, Ordering::SeqCst);
     }

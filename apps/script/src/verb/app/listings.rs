@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use transom_core::AppTime;
-use transom_protocol::{CommandInfo, Object, VersionInfo};
+use transom_protocol::{CommandInfo, LogLine, Object, VersionInfo};
 
 use crate::output::{DONE, lines};
 
@@ -98,15 +98,8 @@ pub(super) struct Logs {
     lines: Vec<LogLine>,
 }
 
-#[derive(Deserialize)]
-struct LogLine {
-    level: String,
-    target: String,
-    message: String,
-}
-
 pub(super) fn logs(logs: Logs) -> String {
-    lines(logs.lines.into_iter().map(|LogLine { level, target, message }| {
+    lines(logs.lines.into_iter().map(|LogLine { level, target, message, .. }| {
         format!("{:5} {target}: {message}", level.to_uppercase())
     }))
 }
