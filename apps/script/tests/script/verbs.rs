@@ -120,7 +120,8 @@ async fn text_from_the_app_is_escaped_for_people_and_exact_for_programs() {
 
 #[tokio::test(start_paused = true)]
 async fn a_log_message_cannot_forge_a_line() {
-    let line = json!({ "level": "info", "target": "app", "message": "hi\nERROR app: forged" });
+    let line =
+        json!({ "unix": 0, "level": "info", "target": "app", "message": "hi\nERROR app: forged" });
     let texts = Bench::answering(Ok(json!({ "lines": [line] }))).run("logs").await.unwrap();
     assert_eq!(texts, [r"INFO  app: hi\nERROR app: forged"]);
 }
