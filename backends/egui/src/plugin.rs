@@ -169,8 +169,9 @@ impl AgentPlugin {
         if pane.open(ctx, input, now) {
             self.take_permit(ctx, viewport);
         }
+        let is_pictured = self.is_pictured(viewport);
         // A developer who holds the time wants to see the animation.
-        let shows_result = self.is_pictured(viewport) && !self.shared.timeline.lock().read().paused;
+        let shows_result = is_pictured && !self.shared.timeline.lock().read().paused;
         if let Some(pane) = self.viewports.panes.get_mut(&viewport) {
             pane.feed(ctx, input);
             if shows_result {
@@ -179,7 +180,7 @@ impl AgentPlugin {
         }
         // AccessKit doubles a pass, and nobody reads the tree of one in the middle of an act.
         let is_midway = self.viewports.panes.get(&viewport).is_some_and(Pane::is_midway);
-        if is_midway && !self.is_pictured(viewport) {
+        if is_midway && !is_pictured {
             ctx.disable_accesskit();
         } else {
             // Every time, as the host turns it off when a screen reader leaves.
@@ -187,7 +188,7 @@ impl AgentPlugin {
         }
         input.time = Some(self.shared.timeline.lock().read().time);
 
-        pass.inherited = Recorder::begin(ctx, self.is_pictured(viewport));
+        pass.inherited = Recorder::begin(ctx, is_pictured);
         pass.known = input.viewports.keys().copied().collect();
         if viewport == ViewportId::ROOT {
             pass.is_closing =

@@ -143,9 +143,7 @@ impl Served {
             [] => "app.version lists the methods".to_owned(),
             some => format!("did you mean {}?", some.join(" or ")),
         };
-        Fault {
-            message: format!("unknown method {}; {hint}", Quoted(name)),
-            detail: Some(serde_json::json!({ "kind": "unknown_method" })),
-        }
+        Fault::new(format!("unknown method {}; {hint}", Quoted(name)))
+            .with("kind", "unknown_method")
     }
 }
